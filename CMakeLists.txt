@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(tumble VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TUMBLE_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(TUMBLE_TESTS "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/toolchain.cmake)
+include(cmake/embed.cmake)
+
+add_subdirectory(sim)
+add_subdirectory(render)
+add_subdirectory(app)
+if(TUMBLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+include(cmake/package.cmake)

@@ -1,0 +1,211 @@
+#include "app/cli/commands.hpp"
+#include "render/renderer.hpp"
+#include "sim/errors.hpp"
+#include "sim/scene/parameter.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <format>
+
+namespace tumble {
+namespace {
+
+/// Adds an option whose text `parse` turns into its value, or refuses by returning nothing.
+template <class Target, class Parse>
+CLI::Option* add_parsed(CLI::App& command, const std::string& name, Target& target,
+                        const std::string& expected, const std::string& help, Parse parse) {
+    const auto store = [&target, name, expected, parse](const std::string& text) {
+        const auto value = parse(text);
+        if (!value) {
+            throw InputError(std::format("{}: expected {}, not \"{}\"", name, expected, text));
+        }
+        target = *value;
+    };
+    return command.add_option_function<std::string>(name, store, help);
+}
+
+template <class Number> std::optional<Number> parse_number(std::string_view text, Number min, Number max) {
+    Number number{};
+    const char* const end = text.data() + text.size();
+    const bool whole = std::from_chars(text.data(), end, number) == std::from_chars_result{end, {}};
+    return whole && number >= min && number <= max ? std::optional(number) : std::nullopt;
+}
+
+template <class Number, class Target>
+CLI::Option* add_number(CLI::App& command, const std::string& name, Target& target, Number min,
+                        Number max, const std::string& help) {
+    constexpr bool whole = std::is_integral_v<Number>;
+    return add_parsed(command, name, target,
+                      std::format("a {}number from {} to {}", whole ? "whole " : "", min, max), help,
+                      [=](std::string_view text) { return parse_number(text, min, max); })
+        ->type_name(whole ? "N" : "NUMBER");
+}
+
+/// "auto" leaves the target empty.
+template <Named Enum>
+void add_choice(CLI::App& command, const std::string& name, std::optional<Enum>& target,
+                size_t choices, const std::string& help) {
+    std::string words = "auto";
+    for (size_t i = 0; i < choices; ++i) {
+        words += std::format("|{}", name_of(static_cast<Enum>(i)));
+    }
+    add_parsed(command, name, target, words, help, [=](const std::string& text) {
+        const std::optional<Enum> value = from_name<Enum>(text);
+        const bool known = text == "auto" || (value && static_cast<size_t>(*value) < choices);
+        return known ? std::optional<std::optional<Enum>>(std::in_place, value) : std::nullopt;
+    })->type_name(words);
+}
+
+void add_size(CLI::App& command, std::optional<glm::ivec2>& target, const std::string& help) {
+    const auto parse = [](std::string_view text) -> std::optional<glm::ivec2> {
+        const size_t cross = text.find_first_of("xX");
+        const auto width = parse_number(text.substr(0, cross), 1, render::max_picture_side);
+        const auto height = parse_number(text.substr(cross + 1), 1, render::max_picture_side);
+        if (cross == std::string_view::npos || !width || !height) {
+            return std::nullopt;
+        }
+        return glm::ivec2(*width, *height);
+    };
+    add_parsed(command, "--size", target,
+               std::format("WIDTHxHEIGHT, each from 1 to {}", render::max_picture_side), help, parse)
+        ->type_name("WxH");
+}
+
+void add_path(CLI::App& command, const std::string& name, fs::path& target, const std::string& type,
+              const std::string& help) {
+    add_parsed(command, name, target, "a path", help, [](const std::string& text) {
+        return text.empty() ? std::nullopt : std::optional<fs::path>(text);
+    })->type_name(type)->required(!name.starts_with('-'));
+}
+
+void add_simulating(CLI::App& command, SimulatingOptions& options) {
+    command.add_option_function<std::vector<std::string>>(
+               "--set",
+               [&options](const std::vector<std::string>& settings) {
+                   options.settings.insert(options.settings.end(), settings.begin(), settings.end());
+               },
+               "Change a scene parameter; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    add_choice(command, "--backend", options.platform.device.backend, 2, "Where to simulate");
+    add_number(command, "--threads", options.platform.device.threads, 1, 4096,
+               "For the CPU back end; all cores by default");
+    add_choice(command, "--sort", options.sort, 3,
+               "auto is Thrust once a frame, and incremental for the steps between");
+    add_choice(command, "--transfer", options.platform.transfer, 2, "How OpenGL gets the particles");
+}
+
+/// Throws for the first word that no option took, with the nearest that exists.
+void refuse_extras(const CLI::App& app, const CLI::App& command, const std::string& window_scene) {
+    const std::vector<std::string> extras = app.remaining(true);
+    if (extras.empty()) {
+        return;
+    }
+    std::vector<std::string> names;
+    const auto option = std::ranges::find_if(extras, [](auto& it) { return it.starts_with('-'); });
+    if (&command == &app && !window_scene.empty() && !extras.front().starts_with('-')) {
+        for (const CLI::App* it : app.get_subcommands({})) {
+            names.push_back(it->get_name());
+        }
+        throw InputError(std::format("{}: no such command; did you mean {}?", window_scene,
+                                     nearest_word(window_scene, std::vector<std::string_view>(names.begin(), names.end()))));
+    }
+    if (option == extras.end()) {
+        throw InputError(std::format("{}: unexpected argument; see --help", extras.front()));
+    }
+    for (const CLI::Option* it : command.get_options()) {
+        names.push_back(it->get_name());
+    }
+    const std::string word = option->substr(0, option->find('='));
+    throw InputError(std::format("{}: no such option; did you mean {}?", word,
+                                 nearest_word(word, std::vector<std::string_view>(names.begin(), names.end()))));
+}
+
+int parse_and_run(std::vector<std::string> words, const Console& console) {
+    CLI::App app("Tumble simulates and draws colliding spheres. With no command it opens the window.",
+                 "tumble");
+    app.set_version_flag("--version", "tumble " TUMBLE_VERSION);
+    app.allow_extras()->require_subcommand(0, 1);
+    SimulatingOptions common;
+    const std::string scene_help = "A scene file, or the name of a built-in scene";
+
+    WindowOptions window;
+    app.add_option("SCENE", window.scene, scene_help);
+    add_size(app, window.size, "Size of the window");
+    add_simulating(app, common);
+
+    RunOptions run;
+    CLI::App& run_app = *app.add_subcommand("run", "Simulate without a window");
+    run_app.add_option("SCENE", run.scene, scene_help)->required();
+    auto* frames = add_number<int64_t>(run_app, "--frames", run.frames, 0, 4'000'000'000, "Stop after this frame");
+    auto* steps = add_number<int64_t>(run_app, "--steps", run.steps, 0, int64_t{1} << 50U, "Stop after this step");
+    add_number(run_app, "--time", run.time, 0.0, 1e9, "Stop at this many simulated seconds")
+        ->excludes(frames->excludes(steps), steps);
+    add_path(run_app, "--capture", run.capture, "DIR", "Write frame_00000.png, the initial state, and on");
+    add_size(run_app, run.size, "Size of the pictures; 1280x720 by default");
+    add_path(run_app, "--export", run.export_file, "FILE.csv", "Write the last state");
+    add_path(run_app, "--report", run.report, "FILE.json", "Write the state hash, energies and timings");
+    add_simulating(run_app, common);
+
+    CompareOptions compare;
+    CLI::App& compare_app = *app.add_subcommand("compare", "Exit with 1 if two pictures differ");
+    add_path(compare_app, "A", compare.expected, "PNG", "The expected picture");
+    add_path(compare_app, "B", compare.actual, "PNG", "The actual picture");
+    add_path(compare_app, "--diff", compare.difference, "PNG", "Write a picture of the difference");
+
+    BenchOptions bench;
+    CLI::App& bench_app = *app.add_subcommand("bench", "Time the benchmark cases beside their baselines");
+    bench_app.add_option("CASE", bench.cases, "Which cases; all by default");
+    add_number<int64_t>(bench_app, "--max-particles", bench.max_particles, 1, max_particles,
+                        "Skip larger sizes; the default suits the back end");
+    add_path(bench_app, "--json", bench.json, "FILE", "Also write the results as JSON");
+    add_simulating(bench_app, common);
+
+    const CLI::App& doctor_app = *app.add_subcommand("doctor", "Show what this machine offers, and what will be used");
+
+    try {
+        std::ranges::reverse(words); // CLI11 takes them from the back.
+        app.parse(words);
+    } catch (const CLI::Success& request) {
+        return app.exit(request, console.out, console.err);
+    } catch (const CLI::ParseError& error) {
+        throw InputError(std::format("{}; see --help", error.what()));
+    }
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    refuse_extras(app, chosen.empty() ? app : *chosen.front(), window.scene);
+    if (!chosen.empty() && (!window.scene.empty() || window.size)) {
+        throw InputError(std::format("put the command first: tumble {} ...", chosen.front()->get_name()));
+    }
+
+    if (run_app.parsed()) {
+        return run_command(run, common, console);
+    }
+    if (compare_app.parsed()) {
+        return compare_command(compare, console);
+    }
+    if (bench_app.parsed()) {
+        return bench_command(bench, common, console);
+    }
+    return doctor_app.parsed() ? doctor_command(console) : window_command(window, common, console);
+}
+
+} // namespace
+
+int run_command_line(std::vector<std::string> words, const Console& console) noexcept {
+    const auto fail = [&](const char* message, int code) {
+        console.err << "tumble: " << message << '\n';
+        return code;
+    };
+    try {
+        return parse_and_run(std::move(words), console);
+    } catch (const InputError& error) {
+        return fail(error.what(), exit_code::bad_input);
+    } catch (const std::bad_alloc&) {
+        return fail("out of memory", exit_code::failed);
+    } catch (const std::exception& error) {
+        return fail(error.what(), exit_code::failed);
+    }
+}
+
+} // namespace tumble

@@ -1,0 +1,59 @@
+// The commands and their options. Each returns an exit code, and throws for bad input or failure.
+#pragma once
+
+#include "app/cli/command_line.hpp"
+#include "app/frame/platform.hpp"
+#include "app/io/files.hpp"
+#include "sim/sort/sorter.hpp"
+
+namespace tumble {
+
+/// What every simulating command takes.
+struct SimulatingOptions {
+    std::vector<std::string> settings;
+    PlatformRequest platform;
+    SortChoice sort;
+};
+
+struct WindowOptions {
+    std::string scene; ///< Empty: the demo, at a size that suits the back end.
+    std::optional<glm::ivec2> size;
+};
+
+struct RunOptions {
+    std::string scene;
+    std::optional<int64_t> frames;
+    std::optional<int64_t> steps;
+    std::optional<double> time;
+    fs::path capture;
+    std::optional<glm::ivec2> size;
+    fs::path export_file;
+    fs::path report;
+};
+
+struct CompareOptions {
+    fs::path expected;
+    fs::path actual;
+    fs::path difference;
+};
+
+struct BenchOptions {
+    std::vector<std::string> cases;
+    std::optional<int64_t> max_particles;
+    fs::path json;
+};
+
+int window_command(const WindowOptions& options, const SimulatingOptions& common, const Console& console);
+int run_command(const RunOptions& options, const SimulatingOptions& common, const Console& console);
+int compare_command(const CompareOptions& options, const Console& console);
+int bench_command(const BenchOptions& options, const SimulatingOptions& common, const Console& console);
+int doctor_command(const Console& console);
+
+/// Says in one line why the platform is not the fastest kind, if it is not.
+inline void print_advice(const Platform& platform, const Console& console) {
+    if (!platform.advice.empty()) {
+        console.err << "tumble: " << platform.advice << '\n';
+    }
+}
+
+} // namespace tumble

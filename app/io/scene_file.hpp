@@ -1,0 +1,28 @@
+// Scenes as TOML: from a file or built in, with `--set` on top.
+#pragma once
+
+#include "app/io/files.hpp"
+#include "sim/scene/scene.hpp"
+
+#include <span>
+
+namespace tumble {
+
+constexpr int64_t scene_format = 1;
+
+struct SceneSource {
+    std::string label; ///< For messages.
+    std::string text;
+    fs::path file; ///< Empty for a built-in scene.
+};
+
+std::vector<SceneSource> built_in_scenes();
+
+/// A file of that name, or else the built-in scene. Throws `InputError`.
+SceneSource find_scene(const std::string& name);
+
+/// `settings` are KEY=VALUE. The result is fit to simulate; else this throws `InputError`, with
+/// the file, line and key or with the setting.
+Scene load_scene(const SceneSource& source, std::span<const std::string> settings = {});
+
+} // namespace tumble

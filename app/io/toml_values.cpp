@@ -1,0 +1,101 @@
+#include "app/io/toml_values.hpp"
+
+#include "sim/errors.hpp"
+
+#include <charconv>
+#include <format>
+#include <sstream>
+
+namespace tumble {
+namespace {
+
+std::optional<Value> array_value(const toml::array& array) {
+    if (array.size() != 3) {
+        return std::nullopt;
+    }
+    if (std::all_of(array.begin(), array.end(), [](auto& it) { return it.is_number(); })) {
+        return glm::dvec3(array[0].value_or(NAN + 0.0), array[1].value_or(NAN + 0.0),
+                          array[2].value_or(NAN + 0.0));
+    }
+    Words words;
+    for (const toml::node& axis : array) {
+        const toml::array* pair = axis.as_array();
+        if (axis.is_string()) {
+            words.insert(words.end(), 2, axis.value_or(std::string()));
+        } else if (pair != nullptr && pair->size() == 2 && pair->is_homogeneous<std::string>()) {
+            words.push_back((*pair)[0].value_or(std::string()));
+            words.push_back((*pair)[1].value_or(std::string()));
+        } else {
+            return std::nullopt;
+        }
+    }
+    return words;
+}
+
+/// The text as one TOML value, if it is one.
+std::optional<Value> parse_value(const std::string& text) {
+    try {
+        const toml::table table = toml::parse("value = " + text);
+        return table.size() == 1 ? to_value(*table.get("value")) : std::nullopt;
+    } catch (const toml::parse_error&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+toml::table parse_toml(std::string_view text, const std::string& label) {
+    try {
+        return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        // The line's own text shows the key, which the parser's message leaves out.
+        std::istringstream lines{std::string(text)};
+        std::string line;
+        for (uint32_t i = 0; i < error.source().begin.line; ++i) {
+            std::getline(lines, line);
+        }
+        std::erase_if(line, [](unsigned char letter) { return letter < ' ' || letter > '~'; });
+        throw InputError(std::format("{}:{}: not valid TOML (UTF-8) in `{:.60}`: {}", label,
+                                     error.source().begin.line, line, error.description()));
+    }
+}
+
+std::optional<Value> to_value(const toml::node& node) {
+    switch (node.type()) {
+    case toml::node_type::boolean:
+        return node.as_boolean()->get();
+    case toml::node_type::integer:
+        return node.as_integer()->get();
+    case toml::node_type::floating_point:
+        return node.as_floating_point()->get();
+    case toml::node_type::string:
+        return node.as_string()->get();
+    case toml::node_type::array:
+        return array_value(*node.as_array());
+    default:
+        return std::nullopt;
+    }
+}
+
+Value value_for(const Parameter& parameter, const toml::node& node) {
+    if (const std::optional<Value> value = to_value(node)) {
+        return parameter.checked(*value);
+    }
+    throw ParameterError(parameter.key, "expected " + parameter.expectation());
+}
+
+Value value_for(const Parameter& parameter, const std::string& typed) {
+    std::optional<Value> value = parse_value(typed);
+    double number = 0;
+    const char* const end = typed.data() + typed.size();
+    if (parameter.type == Type::text && !(value && std::holds_alternative<std::string>(*value))) {
+        value = typed;
+    } else if (!value && parameter.type == Type::vector) {
+        value = parse_value('[' + typed + ']');
+    } else if (!value && std::from_chars(typed.data(), end, number) == std::from_chars_result{end, {}}) {
+        value = number; // Such as .5, which TOML lacks.
+    }
+    return parameter.checked(value.value_or(typed));
+}
+
+} // namespace tumble

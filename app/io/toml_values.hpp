@@ -1,0 +1,24 @@
+// The bridge from TOML nodes to parameter values.
+#pragma once
+
+#include "sim/scene/parameter.hpp"
+
+// The library's assertions fire on some malformed input, where an exception is wanted.
+#define TOML_ASSERT(expression) static_assert(true)
+#include <toml++/toml.h>
+
+namespace tumble {
+
+/// Throws `InputError` with the label, line and cause.
+toml::table parse_toml(std::string_view text, const std::string& label);
+
+/// Empty if no parameter takes a value of that shape.
+std::optional<Value> to_value(const toml::node& node);
+
+/// The node as the parameter's checked value. Throws `ParameterError`.
+Value value_for(const Parameter& parameter, const toml::node& node);
+
+/// The same from what follows `=` in `--set`, where quotes and brackets may be left out.
+Value value_for(const Parameter& parameter, const std::string& typed);
+
+} // namespace tumble

@@ -1,0 +1,38 @@
+// The storage buffers that the picture is drawn from. `shaders/view.glsl` describes their contents.
+#pragma once
+
+#include "render/gl.hpp"
+
+#include <array>
+
+namespace tumble::render {
+
+struct ParticleBuffers {
+    /// `origin_words` holds a word for each id.
+    ParticleBuffers(GLuint particles, const void* origin_words)
+        : count(particles), cells(size_t{4} * count), indices(size_t{4} * count),
+          spheres(size_t{16} * count), motions(size_t{16} * count),
+          origins(size_t{4} * count, origin_words) {}
+
+    /// The most particles whose buffers a shader can address in the current context.
+    static size_t capacity() { return max_storage_bytes() / 16; }
+
+    /// The ones that change every frame, in binding order.
+    [[nodiscard]] std::array<GLuint, 4> per_frame() const {
+        return {cells.id(), indices.id(), spheres.id(), motions.id()};
+    }
+
+    void bind() const {
+        glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 4, per_frame().data());
+        origins.bind_storage(4);
+    }
+
+    GLuint count;
+    Buffer cells;
+    Buffer indices;
+    Buffer spheres;
+    Buffer motions;
+    Buffer origins;
+};
+
+} // namespace tumble::render

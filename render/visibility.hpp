@@ -1,0 +1,66 @@
+// Finds the nearest sphere at each pixel, with compute shaders and without the rasteriser.
+#pragma once
+
+#include "render/program.hpp"
+
+#include <optional>
+
+namespace tumble::render {
+
+/// The `View` block of shaders/view.glsl.
+struct alignas(16) View {
+    glm::mat4 to_eye;
+    glm::vec4 cut;
+    glm::vec2 size;
+    float focal;
+    float near_depth;
+    GLuint count;
+    GLuint hidden_materials;
+};
+
+/// The depth of a pixel that shows no sphere.
+constexpr GLuint no_depth = 0x7f000000;
+
+/// Most spheres of a pile are hidden. The last picture's depth predicts which, and a second round
+/// draws any that it got wrong, so history changes the time that a picture takes and never a pixel.
+class Visibility {
+public:
+    enum class Use {
+        camera, ///< In perspective, with each pixel's slot.
+        shadow  ///< Orthographic, depth only.
+    };
+
+    explicit Visibility(Use use);
+
+    /// Draws the bound `ParticleBuffers`, and leaves `view` bound for later passes.
+    void draw(const View& view);
+
+    // Both are GL_R32UI, and valid once something has been drawn.
+    [[nodiscard]] const Texture& depths() const { return images_.value().depths; }
+    [[nodiscard]] const Texture& owners() const { return images_.value().owners; }
+
+private:
+    struct Images {
+        Images(glm::ivec2 size, Use use);
+        Texture depths;
+        Texture owners;
+        Texture old_tiles;
+        Texture new_tiles;
+    };
+
+    void cull(GLuint count, bool second_round) const;
+    void splat(bool from_start, bool naming) const;
+
+    Use use_;
+    Program cull_;
+    Program plan_;
+    Program splat_;
+    Program tiles_;
+    Buffer view_{sizeof(View), nullptr, GL_DYNAMIC_DRAW};
+    Buffer counters_;
+    Buffer queue_{0};
+    GLuint queue_count_ = 0;
+    std::optional<Images> images_;
+};
+
+} // namespace tumble::render

@@ -1,0 +1,48 @@
+#include "render/window.hpp"
+
+#include <format>
+
+namespace tumble::render {
+namespace {
+
+[[noreturn]] void fail(std::string_view doing) {
+    const char* reason = nullptr;
+    glfwGetError(&reason);
+    throw GraphicsError(std::format("cannot {}: {}. `tumble run` works without a display", doing,
+                                    reason != nullptr ? reason : "no reason given"));
+}
+
+glm::ivec2 comfortable_size() {
+    glm::ivec2 free{1280, 720};
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &free.x, &free.y);
+    }
+    return glm::max(free * 5 / 6, glm::min(free, glm::ivec2(1280, 720)));
+}
+
+} // namespace
+
+Window::Library::Library() {
+    locate_egl_drivers(); // Wayland contexts come from EGL.
+    if (glfwInit() == GLFW_FALSE) {
+        fail("reach a display");
+    }
+}
+
+Window::Window(std::optional<glm::ivec2> size, Showing showing) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_VISIBLE, showing == Showing::shown ? GLFW_TRUE : GLFW_FALSE);
+    const glm::ivec2 wanted = size.value_or(comfortable_size());
+    window_.reset(glfwCreateWindow(wanted.x, wanted.y, "Tumble", nullptr, nullptr));
+    if (!window_) {
+        fail("open a window with OpenGL 4.5");
+    }
+    glfwMakeContextCurrent(handle());
+    load_functions([](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
+}
+
+} // namespace tumble::render

@@ -1,0 +1,61 @@
+// The look of the picture, and what stands around the particles: backdrop, floor, box and ball.
+// World space is in metres from the middle of the box. Colours are linear.
+
+layout(std140, binding = 1) uniform Look {
+    mat4 to_light;
+    vec4 ball; // Centre and radius.
+    vec3 half_box;
+    float edge_width; // px; 0 hides the box.
+    vec3 light; // Towards it.
+    float light_focal; // Shadow texels per metre.
+    vec3 cell_size;
+    uint field;
+    float field_min;
+    float field_scale; // To the colour map's 0 to 1.
+    float typical_radius;
+    vec4 colour_map[9];
+    vec4 material_colours[32];
+};
+
+vec3 eye_position() { return -(to_eye[3].xyz * mat3(to_eye)); }
+vec3 to_world(vec3 direction) { return direction * mat3(to_eye); }
+
+vec3 backdrop(vec3 ray) {
+    return mix(vec3(0.050, 0.060, 0.082), vec3(0.016, 0.020, 0.032),
+               clamp(2.0 * ray.z * inversesqrt(dot(ray, ray)), 0.0, 1.0));
+}
+
+// Squares, filtered over a pixel that is `footprint` metres wide.
+vec3 floor_colour(vec2 point, float footprint) {
+    float square = max(half_box.x, half_box.y) / 4.0;
+    vec2 wave = abs(fract(point * (0.5 / square) + 0.25) - 0.5) * 2.0 - 0.5;
+    vec2 side = clamp(wave * (2.0 * square / footprint), -1.0, 1.0);
+    float inside = clamp(0.5 - max(abs(point.x) - half_box.x, abs(point.y) - half_box.y) / footprint, 0.0, 1.0);
+    return vec3(0.20, 0.215, 0.25) * (1.0 + inside * (0.35 + 0.07 * side.x * side.y));
+}
+
+// The floor fades into the backdrop away from the box.
+float floor_opacity(vec2 point) {
+    float fade = 1.0 / (1.0 + dot(point, point) * (0.14 / dot(half_box, half_box)));
+    return fade * fade * fade;
+}
+
+// How much the four box edges along the third axis cover a ray, up to `depth`.
+float edge_cover(vec3 eye, vec3 ray, vec3 corner, float depth) {
+    float inverse = inversesqrt(dot(ray.xy, ray.xy) + 1e-20);
+    float cover = 0.0;
+    for (int k = 0; k < 4; ++k) {
+        vec2 to_edge = corner.xy * vec2((k & 1) * 2 - 1, (k & 2) - 1) - eye.xy;
+        float along = dot(to_edge, ray.xy) * inverse * inverse;
+        float aside = abs(to_edge.x * ray.y - to_edge.y * ray.x) * inverse * focal;
+        bool met = along > 0.0 && along < depth * 1.01 && abs(eye.z + along * ray.z) <= corner.z;
+        cover = max(cover, met ? 1.0 - aside / (along * edge_width) : 0.0);
+    }
+    return cover;
+}
+
+float box_cover(vec3 eye, vec3 ray, float depth) {
+    return max(edge_cover(eye, ray, half_box, depth),
+               max(edge_cover(eye.yzx, ray.yzx, half_box.yzx, depth),
+                   edge_cover(eye.zxy, ray.zxy, half_box.zxy, depth)));
+}

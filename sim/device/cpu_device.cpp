@@ -1,0 +1,90 @@
+#include "sim/device/cpu_device.hpp"
+
+#include <tbb/info.h>
+#include <thrust/scan.h>
+#include <thrust/system/cpp/execution_policy.h>
+#include <thrust/system/tbb/execution_policy.h>
+
+#include <chrono>
+#include <cstring>
+#include <format>
+#include <new>
+
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
+
+namespace tumble {
+namespace {
+
+constexpr std::align_val_t cache_line{64};
+
+class ClockTimestamp final : public Timestamp {
+public:
+    void record() override { time_ = std::chrono::steady_clock::now(); }
+    [[nodiscard]] bool reached() const override { return true; }
+    void wait() const override {}
+    [[nodiscard]] double microseconds_since(const Timestamp& earlier) const override {
+        const auto start = dynamic_cast<const ClockTimestamp&>(earlier).time_;
+        return std::chrono::duration<double, std::micro>(time_ - start).count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point time_;
+};
+
+int usable_threads(int wanted) {
+    const int cores = tbb::info::default_concurrency();
+    return wanted == 0 ? cores : std::min(wanted, cores);
+}
+
+} // namespace
+
+CpuDevice::CpuDevice(int threads) : arena_(usable_threads(threads)) {}
+
+std::string CpuDevice::name() const {
+    return std::format("CPU, {} thread{}", threads(), threads() == 1 ? "" : "s");
+}
+
+std::optional<uint64_t> CpuDevice::free_bytes() const {
+#ifdef _SC_PHYS_PAGES
+    // Free pages would leave out the file cache, which the system gives up on demand.
+    const auto total = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    return total - std::min(total, usage().bytes_in_use);
+#else
+    return std::nullopt;
+#endif
+}
+
+void CpuDevice::copy(void* to, const void* from, size_t bytes) {
+    if (bytes > 0) {
+        std::memcpy(to, from, bytes);
+    }
+}
+
+void CpuDevice::zero(void* data, size_t bytes) { std::memset(data, 0, bytes); }
+
+void CpuDevice::exclusive_scan(const uint32_t* from, uint32_t* to, uint32_t count,
+                               void* /*scratch*/, size_t /*scratch_bytes*/) {
+    // The parallel scan reads everything twice, which only pays on a long table.
+    constexpr uint32_t parallel_from = 1U << 18U;
+    if (count < parallel_from) {
+        thrust::exclusive_scan(thrust::cpp::par, from, from + count, to);
+    } else {
+        execute([&] { thrust::exclusive_scan(thrust::tbb::par, from, from + count, to); });
+    }
+}
+
+std::unique_ptr<Timestamp> CpuDevice::make_timestamp() {
+    return std::make_unique<ClockTimestamp>();
+}
+
+void* CpuDevice::take_memory(size_t bytes, Memory /*memory*/) {
+    return ::operator new(bytes, cache_line);
+}
+
+void CpuDevice::return_memory(void* data, Memory /*memory*/) noexcept {
+    ::operator delete(data, cache_line);
+}
+
+} // namespace tumble

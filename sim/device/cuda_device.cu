@@ -1,0 +1,147 @@
+#include "sim/device/cuda_device.hpp"
+
+#include <cub/device/device_scan.cuh>
+
+namespace tumble {
+namespace {
+
+class EventTimestamp final : public Timestamp {
+public:
+    explicit EventTimestamp(cudaStream_t stream) : stream_(stream) {
+        cudaEvent_t event = nullptr;
+        check_cuda(cudaEventCreate(&event), "cudaEventCreate");
+        event_.reset(event);
+    }
+
+    void record() override { check_cuda(cudaEventRecord(event_.get(), stream_), "cudaEventRecord"); }
+
+    [[nodiscard]] bool reached() const override {
+        const cudaError_t status = cudaEventQuery(event_.get());
+        if (status == cudaErrorNotReady) {
+            return false;
+        }
+        check_cuda(status, "cudaEventQuery");
+        return true;
+    }
+
+    void wait() const override {
+        check_cuda(cudaEventSynchronize(event_.get()), "cudaEventSynchronize");
+    }
+
+    [[nodiscard]] double microseconds_since(const Timestamp& earlier) const override {
+        cudaEvent_t start = dynamic_cast<const EventTimestamp&>(earlier).event_.get();
+        float milliseconds = 0;
+        check_cuda(cudaEventElapsedTime(&milliseconds, start, event_.get()), "cudaEventElapsedTime");
+        return 1e3 * milliseconds;
+    }
+
+private:
+    cudaStream_t stream_;
+    CudaOwner<cudaEvent_t, cudaEventDestroy> event_;
+};
+
+} // namespace
+
+CudaDevice::CudaDevice(int card) : card_(card) {
+    make_current();
+    cudaDeviceProp properties{};
+    check_cuda(cudaGetDeviceProperties(&properties, card), "cudaGetDeviceProperties");
+    name_ = properties.name;
+    cudaStream_t stream = nullptr;
+    check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreate");
+    stream_.reset(stream);
+    // A build for another card has no code for this one; better to learn that now.
+    cudaFuncAttributes attributes{};
+    check_cuda(cudaFuncGetAttributes(&attributes, cub::detail::EmptyKernel<void>),
+               "loading this build's kernels");
+}
+
+void CudaDevice::make_current() const { check_cuda(cudaSetDevice(card_), "cudaSetDevice"); }
+
+cudaStream_t CudaDevice::stream() const {
+    make_current();
+    return stream_.get();
+}
+
+std::optional<uint64_t> CudaDevice::free_bytes() const {
+    make_current();
+    size_t free = 0;
+    size_t total = 0;
+    check_cuda(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
+    return free;
+}
+
+void CudaDevice::copy(void* to, const void* from, size_t bytes) {
+    if (bytes > 0) {
+        check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "cudaMemcpyAsync");
+    }
+}
+
+void CudaDevice::zero(void* data, size_t bytes) {
+    check_cuda(cudaMemsetAsync(data, 0, bytes, stream()), "cudaMemsetAsync");
+}
+
+size_t CudaDevice::scan_scratch_bytes(uint32_t count) const {
+    size_t bytes = 0;
+    const uint32_t* const from = nullptr;
+    uint32_t* const to = nullptr;
+    check_cuda(cub::DeviceScan::ExclusiveSum(nullptr, bytes, from, to, count, stream()),
+               "sizing cub::DeviceScan");
+    return bytes;
+}
+
+void CudaDevice::exclusive_scan(const uint32_t* from, uint32_t* to, uint32_t count, void* scratch,
+                                size_t scratch_bytes) {
+    check_cuda(cub::DeviceScan::ExclusiveSum(scratch, scratch_bytes, from, to, count, stream()),
+               "cub::DeviceScan");
+}
+
+void CudaDevice::synchronize() {
+    check_cuda(cudaStreamSynchronize(stream()), "cudaStreamSynchronize");
+}
+
+std::unique_ptr<Timestamp> CudaDevice::make_timestamp() {
+    return std::make_unique<EventTimestamp>(stream());
+}
+
+void* CudaDevice::take_memory(size_t bytes, Memory memory) {
+    make_current();
+    void* data = nullptr;
+    if (memory == Memory::device) {
+        check_cuda(cudaMalloc(&data, bytes), "cudaMalloc");
+    } else {
+        // With unified addressing, kernels use the host's pointer as it is.
+        check_cuda(cudaHostAlloc(&data, bytes, cudaHostAllocMapped), "cudaHostAlloc");
+    }
+    return data;
+}
+
+void CudaDevice::return_memory(void* data, Memory memory) noexcept {
+    cudaStreamSynchronize(stream_.get());
+    if (memory == Memory::device) {
+        cudaFree(data);
+    } else {
+        cudaFreeHost(data);
+    }
+}
+
+void CudaDevice::Recordings::record(uint32_t key, const std::function<void()>& work) {
+    cudaStream_t stream = device_->stream();
+    check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal),
+               "cudaStreamBeginCapture");
+    cudaGraph_t captured = nullptr;
+    try {
+        work();
+    } catch (...) {
+        cudaStreamEndCapture(stream, &captured);
+        const CudaOwner<cudaGraph_t, cudaGraphDestroy> discarded(captured);
+        throw;
+    }
+    check_cuda(cudaStreamEndCapture(stream, &captured), "cudaStreamEndCapture");
+    const CudaOwner<cudaGraph_t, cudaGraphDestroy> graph(captured);
+    cudaGraphExec_t executable = nullptr;
+    check_cuda(cudaGraphInstantiate(&executable, graph.get()), "cudaGraphInstantiate");
+    graphs_[key].reset(executable);
+}
+
+} // namespace tumble

@@ -1,0 +1,89 @@
+// The CUDA back end: work is queued on one stream of one card.
+#pragma once
+
+#include "sim/device/cuda_handles.hpp"
+#include "sim/device/device.hpp"
+
+#include <nvtx3/nvToolsExt.h>
+
+#include <functional>
+#include <map>
+
+namespace tumble {
+
+#ifdef __CUDACC__
+template <class Body>
+__global__ void __launch_bounds__(block_size) for_each_kernel(uint32_t count, const Body body) {
+    const uint32_t i = blockIdx.x * block_size + threadIdx.x;
+    if (i < count) {
+        body(i);
+    }
+}
+#endif
+
+class CudaDevice final : public Device {
+public:
+    explicit CudaDevice(int card);
+
+    [[nodiscard]] Backend backend() const override { return Backend::cuda; }
+    [[nodiscard]] std::string name() const override { return name_; }
+    [[nodiscard]] std::optional<uint64_t> free_bytes() const override;
+    [[nodiscard]] int card() const { return card_; }
+
+    /// Also makes the card current, which CUDA tracks for each host thread.
+    [[nodiscard]] cudaStream_t stream() const;
+
+    void copy(void* to, const void* from, size_t bytes) override;
+    void zero(void* data, size_t bytes) override;
+    [[nodiscard]] size_t scan_scratch_bytes(uint32_t count) const override;
+    void exclusive_scan(const uint32_t* from, uint32_t* to, uint32_t count, void* scratch,
+                        size_t scratch_bytes) override;
+    void synchronize() override;
+    [[nodiscard]] std::unique_ptr<Timestamp> make_timestamp() override;
+
+#ifdef __CUDACC__
+    /// Queues `body(i)` for each i below `count`. The label names it in errors and in profilers.
+    template <class Body> void for_each(const char* label, uint32_t count, const Body& body) {
+        if (count == 0) {
+            return;
+        }
+        cudaStream_t queue = stream();
+        nvtxRangePushA(label);
+        for_each_kernel<<<(count + block_size - 1) / block_size, block_size, 0, queue>>>(count, body);
+        nvtxRangePop();
+        check_cuda(cudaGetLastError(), label);
+    }
+#endif
+
+    /// Captures work as a graph the first time that its key is seen, and replays it after that.
+    class Recordings {
+    public:
+        explicit Recordings(CudaDevice& device) : device_(&device) {}
+
+        /// `work` may only queue, and must queue the same launches and pointers for the same key.
+        template <class Work> void play(uint32_t key, const Work& work) {
+            if (!graphs_.contains(key)) {
+                record(key, work);
+            }
+            check_cuda(cudaGraphLaunch(graphs_.at(key).get(), device_->stream()), "cudaGraphLaunch");
+        }
+        void forget() { graphs_.clear(); }
+
+    private:
+        void record(uint32_t key, const std::function<void()>& work);
+
+        CudaDevice* device_;
+        std::map<uint32_t, CudaOwner<cudaGraphExec_t, cudaGraphExecDestroy>> graphs_;
+    };
+
+private:
+    void* take_memory(size_t bytes, Memory memory) override;
+    void return_memory(void* data, Memory memory) noexcept override;
+    void make_current() const;
+
+    int card_;
+    std::string name_;
+    CudaOwner<cudaStream_t, cudaStreamDestroy> stream_;
+};
+
+} // namespace tumble

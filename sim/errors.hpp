@@ -1,0 +1,40 @@
+// The ways in which Tumble fails, one type for each thing that a caller does about it.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace tumble {
+
+/// The user asked for something invalid. Nothing has been changed.
+class InputError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Bad input that one scene key is to blame for. Whoever read the key adds where it came from.
+class ParameterError : public InputError {
+public:
+    ParameterError(std::string key, const std::string& problem)
+        : InputError(key + ": " + problem), key_(std::move(key)) {}
+
+    [[nodiscard]] const std::string& key() const { return key_; }
+
+private:
+    std::string key_;
+};
+
+/// The input was valid, but the device, the disk or the physics gave out.
+class RunError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The time step cannot follow the motion; the state since then means nothing.
+class InstabilityError : public RunError {
+public:
+    using RunError::RunError;
+};
+
+} // namespace tumble

@@ -1,0 +1,58 @@
+#include "sim/grid/hash_grid.hpp"
+
+#include <algorithm>
+
+namespace tumble {
+namespace {
+
+constexpr uint32_t smallest_table = 32;
+
+/// Whether the nine three-key ranges of every query are disjoint.
+bool rows_stay_apart(uint32_t stride_y, uint32_t stride_z, uint32_t mask) {
+    for (int dz = -2; dz <= 2; ++dz) {
+        for (int dy = -2; dy <= 2; ++dy) {
+            if ((dy != 0 || dz != 0) && ((dy * stride_y + dz * stride_z) & mask) < 3) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+HashGrid HashGrid::make(const Coordinates& coordinates, double reach, uint32_t particles,
+                        uint32_t table_size) {
+    // Contact is decided in float, so a cell is a little wider than the reach.
+    const double subcell_size = reach * (1 + 1e-5) / (1U << subcell_bits);
+    HashGrid grid{};
+    grid.scale = glm::max(glm::floor(0x1p32 * coordinates.unit / subcell_size), 1.0);
+    const glm::uvec3 cells = (grid.subcell(glm::ivec3(half_span)) >> subcell_bits) + 1U;
+    const glm::uvec3 padded = glm::max(cells, 3U);
+    const uint64_t volume = uint64_t{padded.x} * padded.y * padded.z;
+
+    if (table_size == 0) {
+        const uint64_t wanted = std::min(uint64_t{2} * particles, volume);
+        table_size = std::max(static_cast<uint32_t>(std::bit_ceil(wanted)), smallest_table);
+    }
+    grid.mask = table_size - 1;
+    grid.key_limit = table_size + cells.x + 2;
+
+    // Rows in storage order keep neighbours close in memory. Where the domain is far larger than
+    // the table, that would stack a column of particles onto few keys; multiples of the plastic
+    // number's inverse powers spread any block of rows evenly instead.
+    glm::uvec2 strides{padded.x, padded.x * padded.y};
+    if (volume > uint64_t{4} * table_size) {
+        strides = glm::dvec2(0.7548776662466927, 0.5698402909980532) * double(table_size);
+    }
+    // The smallest table admits (3, 9), and this search tries all of its pairs.
+    for (uint32_t attempt = 0;; ++attempt) {
+        grid.stride_y = strides.x + attempt % smallest_table;
+        grid.stride_z = strides.y + attempt / smallest_table;
+        if (rows_stay_apart(grid.stride_y, grid.stride_z, grid.mask)) {
+            return grid;
+        }
+    }
+}
+
+} // namespace tumble

@@ -1,0 +1,24 @@
+// Whole-state summaries on the host, all taken in id order so that slot order cannot affect them.
+#pragma once
+
+#include "sim/particles.hpp"
+
+#include <string>
+
+namespace tumble {
+
+struct Measurements {
+    double kinetic_energy = 0;   ///< J
+    double max_speed = 0;        ///< m/s
+    glm::dvec3 mean_position{0}; ///< m
+};
+
+/// The same particles, reordered by id.
+Particles in_id_order(const Particles& particles);
+
+Measurements measure(const Particles& particles, const Coordinates& coordinates);
+
+/// Sixteen hex digits that change with any bit of any position or velocity.
+std::string state_hash(const Particles& particles);
+
+} // namespace tumble

@@ -1,0 +1,92 @@
+// What lets one source compile for the host and for CUDA: the marker, vectors and a few intrinsics.
+#pragma once
+
+#ifdef __CUDACC__
+#include <cuda.h> // GLM reads CUDA_VERSION.
+#define TUMBLE_PORTABLE __host__ __device__ __forceinline__
+#define TUMBLE_UNROLL _Pragma("unroll")
+#else
+#define TUMBLE_PORTABLE inline
+#define TUMBLE_UNROLL
+#endif
+
+#include <glm/glm.hpp>
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#if defined(__SSE2__) && !defined(__CUDACC__)
+#include <emmintrin.h>
+#define TUMBLE_SSE2
+#endif
+
+namespace tumble {
+
+using std::int32_t;
+using std::int64_t;
+using std::size_t;
+using std::uint32_t;
+using std::uint64_t;
+
+/// Threads in each block of a CUDA parallel loop.
+constexpr uint32_t block_size = 128;
+
+/// Adds one to a shared counter and returns what it held.
+TUMBLE_PORTABLE uint32_t take_ticket(uint32_t& counter) {
+#if defined(__CUDA_ARCH__)
+    return atomicAdd(&counter, 1U);
+#elif defined(_MSC_VER)
+    return _InterlockedIncrement(reinterpret_cast<volatile long*>(&counter)) - 1;
+#else
+    return __atomic_fetch_add(&counter, 1U, __ATOMIC_RELAXED);
+#endif
+}
+
+TUMBLE_PORTABLE uint32_t multiply_high(uint32_t a, uint32_t b) {
+    return static_cast<uint32_t>((static_cast<uint64_t>(a) * b) >> 32U);
+}
+
+/// `bits` must not be zero.
+TUMBLE_PORTABLE uint32_t lowest_set_bit(uint32_t bits) {
+#ifdef __CUDA_ARCH__
+    return __ffs(static_cast<int>(bits)) - 1;
+#else
+    return std::countr_zero(bits);
+#endif
+}
+
+TUMBLE_PORTABLE float inverse_sqrt(float x) {
+#ifdef __CUDA_ARCH__
+    return rsqrtf(x);
+#else
+    return 1.0F / std::sqrt(x);
+#endif
+}
+
+TUMBLE_PORTABLE int32_t round_to_int(float x) {
+#if defined(__CUDA_ARCH__)
+    return __float2int_rn(x);
+#elif defined(TUMBLE_SSE2)
+    return _mm_cvtss_si32(_mm_set_ss(x));
+#else
+    return static_cast<int32_t>(std::lrint(x));
+#endif
+}
+
+/// Spreads the bits of `x`; the constants are Chris Wellons's "lowbias32".
+TUMBLE_PORTABLE uint32_t scramble(uint32_t x) {
+    x = (x ^ (x >> 16U)) * 0x7feb352dU;
+    x = (x ^ (x >> 15U)) * 0x846ca68bU;
+    return x ^ (x >> 16U);
+}
+
+/// A point of (-1, 1)³ with no zero component that depends on nothing but the two arguments.
+TUMBLE_PORTABLE glm::vec3 random_vector(uint32_t seed, uint32_t id) {
+    const uint32_t x = scramble(scramble(seed) + id);
+    const uint32_t y = scramble(x + 1);
+    const uint32_t z = scramble(y + 1);
+    return (glm::vec3(x >> 9U, y >> 9U, z >> 9U) + 0.5F) * 0x1p-22F - 1.0F;
+}
+
+} // namespace tumble

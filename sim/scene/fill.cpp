@@ -1,0 +1,183 @@
+#include "sim/scene/fill.hpp"
+
+#include "sim/errors.hpp"
+#include "sim/grid/hash_grid.hpp"
+#include "sim/spheres/ball.hpp"
+
+#include <format>
+
+namespace tumble {
+namespace {
+
+/// Lets a lattice that fits exactly survive rounding.
+constexpr double slack = 1e-9;
+
+double product(glm::dvec3 v) { return v.x * v.y * v.z; }
+
+[[noreturn]] void refuse(const FillPlan& plan, std::string_view name, const std::string& problem) {
+    throw ParameterError(std::format("particles.{}.{}", plan.fill, name), problem);
+}
+
+glm::dvec3 lattice_shape(const FillPlan& plan) {
+    return glm::floor((plan.bounds.max - plan.bounds.min) / (2 * plan.radius) + slack);
+}
+
+/// Visits up to `limit` free sites, x fastest and y slowest, and returns how many there were.
+template <class Visit> uint64_t visit_sites(const FillPlan& plan, uint64_t limit, Visit visit) {
+    const glm::uvec3 shape = lattice_shape(plan);
+    const double spacing = 2 * plan.radius;
+    const double clearance = plan.radius * (1 - 1e3 * slack);
+    const glm::dvec3 spare = plan.bounds.max - plan.bounds.min - glm::dvec3(shape) * spacing;
+    const glm::dvec3 first = plan.bounds.min + plan.radius + spare * (plan.region.round ? 0.5 : 0.0);
+    uint64_t found = 0;
+    for (uint32_t y = 0; y < shape.y; ++y) {
+        for (uint32_t z = 0; z < shape.z; ++z) {
+            for (uint32_t x = 0; x < shape.x; ++x) {
+                if (found == limit) {
+                    return found;
+                }
+                const glm::dvec3 site = first + glm::dvec3(x, y, z) * spacing;
+                const auto blocks = [&](const Region& it) { return it.distance(site) < clearance; };
+                if ((!plan.region.round || plan.region.distance(site) <= -clearance) &&
+                    std::ranges::none_of(plan.obstacles, blocks)) {
+                    visit(site);
+                    ++found;
+                }
+            }
+        }
+    }
+    return found;
+}
+
+uint64_t count_sites(const FillPlan& plan, uint64_t limit) {
+    if (!plan.region.round && plan.obstacles.empty()) {
+        return static_cast<uint64_t>(
+            std::min(product(lattice_shape(plan)), static_cast<double>(limit)));
+    }
+    return visit_sites(plan, limit, [](glm::dvec3 /*site*/) {});
+}
+
+/// Shrinks the spheres until `count` of them fit.
+void choose_radius(FillPlan& plan, uint64_t count) {
+    const glm::dvec3 size = plan.bounds.max - plan.bounds.min;
+    const auto wanted = static_cast<double>(count);
+    plan.radius = std::min({std::cbrt(product(size) / wanted), size.x, size.y, size.z}) / 2;
+    // A region with under a fiftieth of its room free is taken to be a mistake.
+    const double most_sites = 50 * std::max(wanted, product(lattice_shape(plan))) + 1e5;
+    while (product(lattice_shape(plan)) <= most_sites) {
+        const uint64_t found = count_sites(plan, count);
+        if (found == count) {
+            return;
+        }
+        plan.radius *= std::clamp(std::cbrt(static_cast<double>(found) / wanted), 0.8, 0.998);
+    }
+    refuse(plan, "count", "the ball and earlier fills leave no room in this region");
+}
+
+void check_radius(const Scene& scene, const FillPlan& plan) {
+    const glm::dvec3 extent = scene.domain.max - scene.domain.min;
+    const double longest = std::max({extent.x, extent.y, extent.z});
+    const double smallest = std::max(longest / (2.0 * max_cells_per_axis), 1e-6);
+    if (plan.radius < smallest) {
+        refuse(plan, scene.fills[plan.fill].radius ? "radius" : "count",
+               std::format("a radius of {:.3g} m is below the limit of {:.3g} m for this domain",
+                           plan.radius, smallest));
+    }
+}
+
+void size_fill(const Scene& scene, FillPlan& plan) {
+    const Fill& fill = scene.fills[plan.fill];
+    if (!fill.radius) {
+        plan.count = static_cast<uint32_t>(fill.count.value_or(0));
+        choose_radius(plan, plan.count);
+        check_radius(scene, plan);
+        return;
+    }
+    plan.radius = *fill.radius;
+    check_radius(scene, plan);
+    const double sites = product(lattice_shape(plan));
+    const bool searched = !fill.count || plan.region.round || !plan.obstacles.empty();
+    if (searched && sites > static_cast<double>(max_particles)) {
+        refuse(plan, "radius",
+               std::format("the region holds about {:.3g} such spheres; the limit is {}", sites,
+                           max_particles));
+    }
+    plan.count = static_cast<uint32_t>(count_sites(plan, fill.count.value_or(max_particles)));
+    if (fill.count && plan.count < *fill.count) {
+        refuse(plan, "count",
+               std::format("only {} spheres of radius {} m fit; with radius = \"auto\" the size "
+                           "follows the count",
+                           plan.count, plan.radius));
+    }
+    if (plan.count == 0) {
+        refuse(plan, "radius", "not one sphere of this size fits in the free part of the region");
+    }
+}
+
+} // namespace
+
+std::vector<FillPlan> plan_fills(const Scene& scene) {
+    std::vector<Region> taken;
+    if (const Body ball = ball_target(scene, 0); ball.radius > 0) {
+        taken.push_back(Region::ball(ball.centre, ball.radius));
+    }
+    std::vector<FillPlan> plans;
+    int64_t total = 0;
+    for (size_t i = 0; i < scene.fills.size(); ++i) {
+        if (scene.fills[i].count == 0) {
+            continue;
+        }
+        FillPlan& plan = plans.emplace_back();
+        plan.fill = i;
+        plan.region = Region::of(scene.fills[i], scene.domain);
+        plan.bounds = {glm::max(plan.region.min, scene.domain.min),
+                       glm::min(plan.region.max, scene.domain.max)};
+        if (!plan.region.bounds_overlap({scene.domain.min, scene.domain.max})) {
+            refuse(plan, plan.region.round ? "sphere.centre" : "box.min",
+                   "the region lies outside the domain");
+        }
+        std::ranges::copy_if(taken, std::back_inserter(plan.obstacles),
+                             [&](const Region& it) { return it.bounds_overlap(plan.bounds); });
+        size_fill(scene, plan);
+        total += plan.count;
+        if (total > max_particles) {
+            refuse(plan, "count", std::format("the fills add up to over {}", max_particles));
+        }
+        taken.push_back(plan.region);
+    }
+    return plans;
+}
+
+Kind kind_of(const Scene& scene, const FillPlan& plan) {
+    const double density = scene.materials[material_of(scene, plan.fill)].density;
+    return {static_cast<float>(plan.radius),
+            static_cast<float>(1 / (density * sphere_volume(plan.radius)))};
+}
+
+void add_fill(const Scene& scene, const FillPlan& plan, Particles& particles,
+              std::vector<Origin>& origins) {
+    const Fill& fill = scene.fills[plan.fill];
+    const Coordinates coordinates = Coordinates::spanning(scene.domain.min, scene.domain.max);
+    const auto material = static_cast<std::uint8_t>(material_of(scene, plan.fill));
+    const auto seed = static_cast<uint32_t>(scene.simulation.seed);
+
+    const Kind wanted = kind_of(scene, plan);
+    const auto kind = static_cast<uint32_t>(std::ranges::find(particles.kinds, wanted) -
+                                            particles.kinds.begin());
+    if (kind == particles.kinds.size()) {
+        particles.kinds.push_back(wanted);
+    }
+
+    const glm::dvec3 to_byte = 255.0 / (plan.bounds.max - plan.bounds.min);
+    visit_sites(plan, plan.count, [&](glm::dvec3 site) {
+        const auto id = static_cast<uint32_t>(origins.size());
+        const glm::dvec3 jitter = glm::dvec3(random_vector(seed, id)) * (fill.jitter * plan.radius);
+        const glm::dvec3 position = glm::clamp(site + jitter, scene.domain.min + plan.radius,
+                                               scene.domain.max - plan.radius);
+        particles.places.push_back({coordinates.to_fixed(position), kind});
+        particles.motions.push_back({fill.velocity, id});
+        origins.push_back({(site - plan.bounds.min) * to_byte, material});
+    });
+}
+
+} // namespace tumble

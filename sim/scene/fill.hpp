@@ -1,0 +1,28 @@
+// Turns a scene's fills into particles, in two stages so that a size can be refused before it exists.
+#pragma once
+
+#include "sim/particles.hpp"
+#include "sim/scene/region.hpp"
+
+namespace tumble {
+
+/// A fill with its radius and count worked out.
+struct FillPlan {
+    size_t fill = 0; ///< Position in the scene's list.
+    Region region{};
+    Region bounds{};               ///< The part of the region's bounding box that is in the domain.
+    std::vector<Region> obstacles; ///< The ball and earlier fills: their places stay empty.
+    double radius = 0;
+    uint32_t count = 0;
+};
+
+/// Throws `ParameterError` if a fill has no room, or passes a limit on size or count.
+std::vector<FillPlan> plan_fills(const Scene& scene);
+
+Kind kind_of(const Scene& scene, const FillPlan& plan);
+
+/// Appends the plan's spheres, with ids that follow on from `origins`.
+void add_fill(const Scene& scene, const FillPlan& plan, Particles& particles,
+              std::vector<Origin>& origins);
+
+} // namespace tumble

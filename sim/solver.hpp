@@ -1,0 +1,86 @@
+// What a simulation asks of the code that holds its particles, whichever back end runs it.
+#pragma once
+
+#include "sim/grid/hash_grid.hpp"
+#include "sim/sort/sorter.hpp"
+#include "sim/spheres/law.hpp"
+
+namespace tumble {
+
+struct alignas(16) DrawnSphere {
+    glm::vec3 centre; ///< m from the middle of the domain.
+    float radius;     ///< m
+};
+
+/// Device memory that is lent for the end of one frame, with one element for each particle.
+struct FrameBuffers {
+    uint32_t* cells = nullptr;
+    uint32_t* indices = nullptr;
+    DrawnSphere* spheres = nullptr; ///< Null, with `motions`, if nothing will be drawn.
+    Motion* motions = nullptr;
+};
+
+/// A driven sphere during one frame, in metres from the middle of the domain.
+struct Path {
+    glm::vec3 centre; ///< At the start of the frame.
+    float radius;
+    glm::vec3 velocity;
+    float growth; ///< m/s
+};
+
+/// What differs from one batch of steps to the next. It lives in device memory, so graphs survive it.
+struct alignas(16) StepInputs {
+    Path ball;
+    uint32_t first_step; ///< Counted from the start of the frame.
+    uint32_t frame;
+};
+
+/// A particle and one that it overlaps, by id.
+struct ContactPair {
+    uint32_t own;
+    uint32_t other;
+    auto operator<=>(const ContactPair&) const = default;
+};
+
+class Solver {
+public:
+    virtual ~Solver() = default;
+
+    /// Queues `count` steps, re-binning between them with `method`.
+    virtual void step(const SpheresLaw& law, StepInputs inputs, uint32_t count,
+                      SortMethod method) = 0;
+
+    // The end of a frame: these three, in this order, on the same buffers.
+    virtual void write(const FrameBuffers& buffers) = 0;
+    virtual void sort(SortMethod method, const FrameBuffers& buffers) = 0;
+    virtual void reorder(const FrameBuffers& buffers) = 0;
+
+    /// The first frame in which a sphere outran the time step, among the steps that have finished.
+    [[nodiscard]] virtual std::optional<uint32_t> unstable_frame() const = 0;
+    [[nodiscard]] virtual const HashGrid& grid() const = 0;
+
+    // These wait for the device, and do not change what follows.
+    virtual Particles download() = 0;
+    /// The keys that the latest sort was given.
+    virtual std::vector<uint32_t> download_keys() = 0;
+    /// In order; each pair appears from both sides, unless `own` picks one particle's.
+    virtual std::vector<ContactPair> contacts(std::optional<uint32_t> own) = 0;
+};
+
+struct SolverSetup {
+    const Particles* particles;
+    Coordinates coordinates;
+    uint32_t table_size = 0; ///< See `HashGrid::make`.
+};
+
+/// Device memory for each particle at most: with the largest table, every sort and any transfer.
+constexpr uint64_t solver_bytes_per_particle = 232;
+
+std::unique_ptr<Solver> make_solver_on(CpuDevice& device, const SolverSetup& setup);
+std::unique_ptr<Solver> make_solver_on(CudaDevice& device, const SolverSetup& setup);
+
+inline std::unique_ptr<Solver> make_solver(Device& device, const SolverSetup& setup) {
+    return with_backend(device, [&](auto& own) { return make_solver_on(own, setup); });
+}
+
+} // namespace tumble

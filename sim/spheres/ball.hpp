@@ -1,0 +1,33 @@
+// The ball that pushes spheres aside. It is driven: nothing pushes back on it.
+#pragma once
+
+#include "sim/scene/scene.hpp"
+
+#include <numbers>
+
+namespace tumble {
+
+struct Body {
+    glm::dvec3 centre{0}; ///< m
+    double radius = 0;    ///< m; zero if there is none.
+};
+
+/// Where the scene wants the ball at this time, kept inside the box.
+inline Body ball_target(const Scene& scene, double time) {
+    const BallSettings& ball = scene.ball;
+    const double angle = 2 * std::numbers::pi * time / ball.period;
+    const glm::dvec3 wanted =
+        ball.position + ball.orbit * glm::dvec3(std::cos(angle), std::sin(angle), 0);
+    const glm::dvec3 margin = glm::min((scene.domain.max - scene.domain.min) / 2.0, ball.radius);
+    return {glm::clamp(wanted, scene.domain.min + margin, scene.domain.max - margin), ball.radius};
+}
+
+/// Moves and grows towards the target by at most `reach`, so the ball never lands on top of spheres.
+inline Body approach(const Body& body, const Body& target, double reach) {
+    const glm::dvec3 from = body.radius > 0 ? body.centre : target.centre;
+    const double distance = glm::distance(from, target.centre);
+    return {distance <= reach ? target.centre : glm::mix(from, target.centre, reach / distance),
+            std::clamp(target.radius, body.radius - reach, body.radius + reach)};
+}
+
+} // namespace tumble

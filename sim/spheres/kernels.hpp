@@ -1,0 +1,185 @@
+// The per-particle loops of the `spheres` model: they fetch, call the law, and store.
+#pragma once
+
+#include "sim/grid/cell_order.hpp"
+#include "sim/solver.hpp"
+
+namespace tumble {
+
+/// All spheres are alike, so one precomputed contact serves every pair.
+struct OneKind {
+    Kind kind;
+    Contact same;
+    [[nodiscard]] TUMBLE_PORTABLE float radius(uint32_t /*kind*/) const { return kind.radius; }
+    [[nodiscard]] TUMBLE_PORTABLE Contact contact(const SpheresLaw& /*law*/, uint32_t /*own*/,
+                                                  uint32_t /*other*/) const {
+        return same;
+    }
+};
+
+struct ManyKinds {
+    const Kind* kinds;
+    [[nodiscard]] TUMBLE_PORTABLE float radius(uint32_t kind) const { return kinds[kind].radius; }
+    [[nodiscard]] TUMBLE_PORTABLE Contact contact(const SpheresLaw& law, uint32_t own,
+                                                  uint32_t other) const {
+        return contact_between(law, kinds[own], kinds[other]);
+    }
+};
+
+/// Below this squared distance, in m², two centres count as one point.
+constexpr float coincident = 1e-30F;
+
+/// Calls `touch(other_place, other_motion, offset, distance²)` for each sphere that overlaps `own`.
+template <class Kinds, class Touch> struct OverlapFilter {
+    const SortedView& sorted;
+    const Kinds& kinds;
+    glm::vec3 unit;
+    Place own;
+    Touch touch;
+
+    TUMBLE_PORTABLE void operator()(uint32_t slot) {
+        const Place other = sorted.places[slot];
+        const Motion motion = sorted.motions[slot];
+        const glm::vec3 offset = glm::vec3(other.point - own.point) * unit;
+        const float square = glm::dot(offset, offset);
+        const float reach = kinds.radius(own.kind) + kinds.radius(other.kind);
+        if (square < reach * reach) {
+            touch(other, motion, offset, square);
+        }
+    }
+};
+
+template <class Kinds> struct ContactSum {
+    const SpheresLaw& law;
+    const Kinds& kinds;
+    uint32_t kind;
+    Motion own;
+    glm::vec3 acceleration;
+
+    TUMBLE_PORTABLE void operator()(const Place& other, const Motion& motion, glm::vec3 offset,
+                                    float square) {
+        float inverse_length = inverse_sqrt(square + coincident);
+        const float distance = square * inverse_length;
+        if (square < coincident) {
+            // Any direction will do, so long as the two take opposite ones.
+            offset = random_vector(own.id ^ motion.id, 0) * (own.id < motion.id ? 1.0F : -1.0F);
+            inverse_length = inverse_sqrt(glm::dot(offset, offset));
+        }
+        acceleration += contact_acceleration(kinds.contact(law, kind, other.kind),
+                                             offset * inverse_length, distance,
+                                             motion.velocity - own.velocity);
+    }
+};
+
+/// One whole step of one sphere: forces, motion, and its count in the next sort.
+template <class Kinds> struct StepSpheres {
+    SortedView sorted;
+    MovedView moved;
+    SpheresLaw law;
+    Kinds kinds;
+    glm::vec3 unit; ///< m per fixed-point step
+    glm::vec3 steps_per_metre;
+    const StepInputs* inputs;
+    volatile uint32_t* unstable;
+    uint32_t step; ///< Within the batch.
+
+    TUMBLE_PORTABLE void operator()(uint32_t slot) const {
+        Place place = sorted.places[slot];
+        Motion motion = sorted.motions[slot];
+        OverlapFilter<Kinds, ContactSum<Kinds>> contacts{
+            sorted, kinds, unit, place, {law, kinds, place.kind, motion, from_ball(place, motion)}};
+        for_each_neighbour(sorted, slot, place.point, contacts);
+        motion.velocity = kick(law, motion.velocity, contacts.touch.acceleration);
+
+        const float radius = kinds.radius(place.kind);
+        const glm::vec3 stride = motion.velocity * law.time_step;
+        if (!(glm::dot(stride, stride) <= 4 * radius * radius)) {
+            // The run is over. Stopping the sphere keeps the steps already queued harmless.
+            motion.velocity = glm::vec3(0);
+            if (*unstable == 0) {
+                *unstable = inputs->frame + 1;
+            }
+        }
+        TUMBLE_UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            const int32_t limit = half_span - round_to_int(radius * steps_per_metre[axis]);
+            drift(law, place.point[axis], motion.velocity[axis], steps_per_metre[axis], limit);
+        }
+        moved.store(slot, place, motion);
+    }
+
+    /// The ball touches a sphere as one of the sphere's own kind would, but never attracts.
+    [[nodiscard]] TUMBLE_PORTABLE glm::vec3 from_ball(const Place& place,
+                                                      const Motion& motion) const {
+        const Path ball = inputs->ball;
+        if (ball.radius == 0 && ball.growth == 0) {
+            return glm::vec3(0);
+        }
+        const float time = static_cast<float>(inputs->first_step + step) * law.time_step;
+        const glm::vec3 offset = ball.centre + ball.velocity * time - glm::vec3(place.point) * unit;
+        const float reach = ball.radius + ball.growth * time + kinds.radius(place.kind);
+        const float square = glm::dot(offset, offset) + coincident;
+        if (square >= reach * reach) {
+            return glm::vec3(0);
+        }
+        Contact contact = kinds.contact(law, place.kind, place.kind);
+        contact.reach = reach;
+        contact.attraction = 0;
+        const float inverse_length = inverse_sqrt(square);
+        return contact_acceleration(contact, offset * inverse_length, square * inverse_length,
+                                    ball.velocity - motion.velocity);
+    }
+};
+
+struct StoreInputs {
+    StepInputs value;
+    StepInputs* to;
+    TUMBLE_PORTABLE void operator()(uint32_t /*i*/) const { *to = value; }
+};
+
+struct WriteDrawn {
+    MovedView moved;
+    ManyKinds kinds;
+    glm::vec3 unit;
+    FrameBuffers buffers;
+    TUMBLE_PORTABLE void operator()(uint32_t i) const {
+        const Place place = moved.places[i];
+        const Motion motion = moved.motions[i];
+        buffers.spheres[i] = {glm::vec3(place.point) * unit, kinds.radius(place.kind)};
+        buffers.motions[i] = motion;
+    }
+};
+
+/// Counts every contact, and keeps as many as there is room for.
+struct ListContacts {
+    struct Append {
+        ContactPair* pairs;
+        uint32_t capacity;
+        uint32_t* count;
+        uint32_t own;
+        TUMBLE_PORTABLE void operator()(const Place& /*other*/, const Motion& motion,
+                                        glm::vec3 /*offset*/, float /*square*/) const {
+            if (const uint32_t at = take_ticket(*count); at < capacity) {
+                pairs[at] = {own, motion.id};
+            }
+        }
+    };
+    static constexpr uint32_t everyone = ~0U;
+
+    SortedView sorted;
+    ManyKinds kinds;
+    glm::vec3 unit;
+    Append append; ///< Its `own` picks the particle, or `everyone`.
+
+    TUMBLE_PORTABLE void operator()(uint32_t slot) const {
+        const uint32_t id = sorted.motions[slot].id;
+        if (append.own == everyone || append.own == id) {
+            const Place place = sorted.places[slot];
+            OverlapFilter<ManyKinds, Append> contacts{sorted, kinds, unit, place, append};
+            contacts.touch.own = id;
+            for_each_neighbour(sorted, slot, place.point, contacts);
+        }
+    }
+};
+
+} // namespace tumble

@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED CONFIG)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(tumble_tests ${sources})
+target_compile_definitions(tumble_tests PRIVATE TUMBLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(tumble_tests PRIVATE tumble_app GTest::gtest_main)
+gtest_discover_tests(tumble_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                     PROPERTIES TIMEOUT 600)
+
+if(UNIX)
+  add_test(NAME Window.OpensTakesClicksAndQuits
+           COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/window_test $<TARGET_FILE:tumble>)
+  set_tests_properties(Window.OpensTakesClicksAndQuits PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+endif()
