@@ -10,8 +10,7 @@ void Context::load_functions(GLADloadproc loader) {
     }
     info_.renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
     info_.version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
-    info_.software = info_.renderer.find("llvmpipe") != std::string::npos ||
-                     info_.renderer.find("softpipe") != std::string::npos;
+    info_.software = is_software_renderer();
 }
 
 void locate_egl_drivers() {

@@ -71,6 +71,12 @@ Framebuffer::Framebuffer(const Texture& colour, const Texture* depth)
     }
 }
 
+bool is_software_renderer() {
+    const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    return name.find("llvmpipe") != std::string_view::npos ||
+           name.find("softpipe") != std::string_view::npos;
+}
+
 size_t max_storage_bytes() {
     GLint64 bytes = 0;
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &bytes);

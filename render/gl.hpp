@@ -74,6 +74,9 @@ public:
     explicit Framebuffer(const Texture& colour, const Texture* depth = nullptr);
 };
 
+/// Whether the current context draws on the CPU.
+bool is_software_renderer();
+
 /// The largest storage buffer that a shader can address here, in bytes.
 size_t max_storage_bytes();
 

@@ -5,7 +5,7 @@ namespace {
 
 // These four follow shaders/queue.glsl.
 constexpr int tile_size = 8;
-constexpr size_t tiers = 3;
+constexpr size_t queue_words_per_sphere = 2;
 constexpr size_t plan_bytes = 80;
 constexpr GLuint queue_binding = 5;
 
@@ -23,7 +23,7 @@ Visibility::Images::Images(glm::ivec2 size, Use use)
 }
 
 Visibility::Visibility(Use use)
-    : use_(use), cull_({"cull.comp"}, defines_for(use)), plan_({"plan.comp"}),
+    : use_(use), clear_({"clear.comp"}, defines_for(use)), plan_({"plan.comp"}),
       splat_({"splat.comp"}, defines_for(use)), tiles_({"tiles.comp"}), counters_(plan_bytes) {}
 
 void Visibility::draw(const View& view) {
@@ -32,16 +32,12 @@ void Visibility::draw(const View& view) {
         images_.emplace(size, use_);
     }
     if (view.count != queue_count_) {
-        queue_ = Buffer(tiers * view.count * sizeof(GLuint));
+        queue_ = Buffer(queue_words_per_sphere * view.count * sizeof(GLuint));
         queue_count_ = view.count;
     }
     Images& images = *images_;
     std::swap(images.old_tiles, images.new_tiles);
 
-    glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
-    images.depths.fill(no_depth);
-    images.owners.fill(~0U);
-    glClearNamedBufferData(counters_.id(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
     view_.write(&view, sizeof(view));
     view_.bind_uniform(0);
     queue_.bind_storage(queue_binding);
@@ -54,29 +50,44 @@ void Visibility::draw(const View& view) {
     images.owners.bind_image(1);
     images.new_tiles.bind_image(2);
 
-    cull(view.count, false);
-    splat(true, false);
+    clear();
+    draw_round(Phase::first_round, view.count);
     tiles_.use();
     dispatch_pixels(images.new_tiles.size(), {8, 8});
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-    cull(view.count, true);
-    splat(false, false);
+    draw_round(Phase::second_round, view.count);
     if (use_ == Use::camera) {
-        splat(true, true);
+        draw_queue(Phase::naming);
     }
 }
 
-void Visibility::cull(GLuint count, bool second_round) const {
-    cull_.use(second_round ? 1 : 0);
-    dispatch_items(count);
-    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+void Visibility::clear() const {
+    glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    glClearNamedBufferData(counters_.id(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+    // A driver's own clear uses the raster units. A compute card has few, and a shader is over ten
+    // times quicker; in software it is the other way round.
+    if (software_) {
+        depths().fill(no_depth);
+        owners().fill(~0U);
+    } else {
+        clear_.use();
+        dispatch_pixels(depths().size(), {32, 8});
+        glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    }
 }
 
-void Visibility::splat(bool from_start, bool naming) const {
-    plan_.use(from_start ? 1 : 0);
+void Visibility::draw_round(Phase round, GLuint count) const {
+    splat_.use(static_cast<GLuint>(round));
+    dispatch_items(count);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    draw_queue(Phase::queued);
+}
+
+void Visibility::draw_queue(Phase phase) const {
+    plan_.use(phase == Phase::naming ? 1 : 0);
     glDispatchCompute(1, 1, 1);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
-    splat_.use(naming ? 1 : 0);
+    splat_.use(static_cast<GLuint>(phase));
     glDispatchComputeIndirect(0);
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
                     GL_SHADER_STORAGE_BARRIER_BIT);

@@ -48,11 +48,16 @@ private:
         Texture new_tiles;
     };
 
-    void cull(GLuint count, bool second_round) const;
-    void splat(bool from_start, bool naming) const;
+    /// The phases of shaders/splat.comp.
+    enum class Phase : GLuint { first_round, second_round, queued, naming };
+
+    void clear() const;
+    void draw_round(Phase round, GLuint count) const;
+    void draw_queue(Phase phase) const;
 
     Use use_;
-    Program cull_;
+    bool software_ = is_software_renderer();
+    Program clear_;
     Program plan_;
     Program splat_;
     Program tiles_;

@@ -8,7 +8,8 @@ layout(location = 0) uniform uint from_start; // Else only what was queued since
 void main() {
     uint total = 0u;
     for (uint tier = 0u; tier < tiers; ++tier) {
-        first[tier] = from_start != 0u ? 0u : last[tier];
+        // Tier 0 is drawn as it is culled, and queued only to be named.
+        first[tier] = from_start != 0u ? 0u : tier == 0u ? queued[tier] : last[tier];
         last[tier] = queued[tier];
         uint entries = queued[tier] - first[tier];
         uint threads = 1u << 2u * side_bits(tier);

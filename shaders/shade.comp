@@ -22,8 +22,8 @@ struct Surface {
 Surface find_surface(ivec2 pixel, vec3 eye_ray, vec3 eye, vec3 ray) {
     uint depth = texelFetch(depths, pixel, 0).r;
     Surface surface = Surface(uintBitsToFloat(depth), vec3(0, 0, 1), vec3(0), 0.0, 0.0);
-    if (depth != nothing) {
-        uint slot = texelFetch(owners, pixel, 0).r;
+    uint slot = texelFetch(owners, pixel, 0).r;
+    if (slot < count) {
         uint particle = indices[slot];
         vec4 world = spheres[particle];
         vec4 sphere = sphere_in_eye(world);

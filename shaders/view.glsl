@@ -79,7 +79,7 @@ ivec4 pixel_bounds(vec4 sphere) {
 #else
     float z = sphere.z;
     // A sphere around the eye is left out, so that one can look about from inside a pile.
-    if (z < -r || length(sphere.xyz) < r + near) return none;
+    if (z < -r || dot(sphere.xyz, sphere.xyz) < (r + near) * (r + near)) return none;
     vec2 edge = 0.5 * size / focal;
     if (z < 1.001 * r) {
         // It reaches behind the eye, and has no bounded image.
@@ -88,8 +88,8 @@ ivec4 pixel_bounds(vec4 sphere) {
     }
     float gap = (z - r) * (z + r);
     vec2 spread = r * sqrt(sphere.xy * sphere.xy + gap);
-    vec2 low = (sphere.xy * z - spread) / gap;
-    vec2 high = (sphere.xy * z + spread) / gap;
+    vec2 low = (sphere.xy * z - spread) * (1.0 / gap);
+    vec2 high = (sphere.xy * z + spread) * (1.0 / gap);
 #endif
     return ivec4(ceil(clamp(plane_to_pixel(low) - 0.51, vec2(0), size)),
                  floor(clamp(plane_to_pixel(high) - 0.49, vec2(-1), size - 1.0)));

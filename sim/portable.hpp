@@ -29,8 +29,9 @@ using std::size_t;
 using std::uint32_t;
 using std::uint64_t;
 
-/// Threads in each block of a CUDA parallel loop.
-constexpr uint32_t block_size = 128;
+/// The most threads in a block of a CUDA parallel loop. A large block covers several rows of cells,
+/// which then share their neighbours in one multiprocessor's cache.
+constexpr uint32_t block_size = 512;
 
 /// Adds one to a shared counter and returns what it held.
 TUMBLE_PORTABLE uint32_t take_ticket(uint32_t& counter) {
@@ -40,6 +41,17 @@ TUMBLE_PORTABLE uint32_t take_ticket(uint32_t& counter) {
     return _InterlockedIncrement(reinterpret_cast<volatile long*>(&counter)) - 1;
 #else
     return __atomic_fetch_add(&counter, 1U, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Reads a counter that other threads may be changing. The value may be out of date.
+TUMBLE_PORTABLE uint32_t peek(const uint32_t& counter) {
+#if defined(__CUDA_ARCH__)
+    return __ldca(&counter);
+#elif defined(_MSC_VER)
+    return *static_cast<const volatile uint32_t*>(&counter);
+#else
+    return __atomic_load_n(&counter, __ATOMIC_RELAXED);
 #endif
 }
 

@@ -17,15 +17,18 @@ render::ParticleBuffers make_cube(uint32_t count) {
     std::vector<DrawnSphere> spheres(count);
     std::vector<Motion> motions(count);
     std::vector<uint32_t> order(count);
+    std::vector<uint32_t> by_cell(count); // As a frame's sort leaves the indices.
     for (uint32_t i = 0; i < count; ++i) {
-        const glm::vec3 site(i % side, i / side % side, i / side / side);
+        // From front to back, the order that suits sprites best.
+        const glm::vec3 site(i % side, i / side / side, side - 1 - i / side % side);
         spheres[i] = {(site + 0.5F + 0.2F * random_vector(1, i)) * (2 * radius) - 1.0F, radius};
         motions[i] = {random_vector(2, i), i};
         order[i] = i;
+        by_cell[static_cast<uint32_t>(site.x) + side * static_cast<uint32_t>(site.y) + side * side * static_cast<uint32_t>(site.z)] = i;
     }
     render::ParticleBuffers buffers(count, order.data());
     buffers.cells.write(order.data(), count * sizeof(uint32_t));
-    buffers.indices.write(order.data(), count * sizeof(uint32_t));
+    buffers.indices.write(by_cell.data(), count * sizeof(uint32_t));
     buffers.spheres.write(spheres.data(), count * sizeof(DrawnSphere));
     buffers.motions.write(motions.data(), count * sizeof(Motion));
     return buffers;
@@ -40,7 +43,7 @@ render::Shot make_shot(uint32_t count, Quality quality) {
     facts.radii = glm::vec2(static_cast<float>(1 / std::cbrt(count)));
     render::Shot shot = shot_of(scene, facts, picture_size, quality);
     shot.camera = {.distance = 3.6,
-                   .yaw = std::atan2(0.6, 0.8),
+                   .yaw = -std::atan2(0.6, 0.8),
                    .pitch = std::atan2(0.39, 0.92),
                    .field_of_view = 2 * std::atan(picture_size.y / 2.0 / focal_length)};
     return shot;

@@ -12,9 +12,16 @@
 namespace tumble {
 
 #ifdef __CUDACC__
+/// Caps registers so that a multiprocessor holds 1,536 threads, or on Turing all of its 1,024.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+constexpr int blocks_per_multiprocessor = 2;
+#else
+constexpr int blocks_per_multiprocessor = 3;
+#endif
+
 template <class Body>
-__global__ void __launch_bounds__(block_size) for_each_kernel(uint32_t count, const Body body) {
-    const uint32_t i = blockIdx.x * block_size + threadIdx.x;
+__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor) for_each_kernel(uint32_t count, const Body body) {
+    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < count) {
         body(i);
     }
@@ -48,8 +55,10 @@ public:
             return;
         }
         cudaStream_t queue = stream();
+        // A short loop needs small blocks to reach every multiprocessor.
+        const uint32_t threads = count < 128 * block_size ? block_size / 4 : block_size;
         nvtxRangePushA(label);
-        for_each_kernel<<<(count + block_size - 1) / block_size, block_size, 0, queue>>>(count, body);
+        for_each_kernel<<<(count + threads - 1) / threads, threads, 0, queue>>>(count, body);
         nvtxRangePop();
         check_cuda(cudaGetLastError(), label);
     }

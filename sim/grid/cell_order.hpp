@@ -46,11 +46,15 @@ struct WritePairs {
 /// Moves particles to their sorted slots: through `order` if given, else by the counting sort.
 struct ReorderParticles {
     MovedView moved;
+    uint32_t count;
     const uint32_t* order;
     uint32_t* sketches;
     Place* places;
     Motion* motions;
-    TUMBLE_PORTABLE void operator()(uint32_t i) const {
+    TUMBLE_PORTABLE void operator()(uint32_t turn) const {
+        // Backwards, to start with what the step wrote last and end with what the next reads first:
+        // both are then still in the cache.
+        const uint32_t i = count - 1 - turn;
         const uint32_t from = order != nullptr ? order[i] : i;
         const Place place = moved.places[from];
         const Motion motion = moved.motions[from];
@@ -134,7 +138,7 @@ public:
 private:
     void move_into_place(const uint32_t* order) {
         device_->for_each("reorder", size_,
-                          ReorderParticles{moved(), order, sketches_.data(), places_.data(),
+                          ReorderParticles{moved(), size_, order, sketches_.data(), places_.data(),
                                            motions_.data()});
     }
 

@@ -64,14 +64,18 @@ void choose_radius(FillPlan& plan, uint64_t count) {
     plan.radius = std::min({std::cbrt(product(size) / wanted), size.x, size.y, size.z}) / 2;
     // A region with under a fiftieth of its room free is taken to be a mistake.
     const double most_sites = 50 * std::max(wanted, product(lattice_shape(plan))) + 1e5;
-    while (product(lattice_shape(plan)) <= most_sites) {
-        const uint64_t found = count_sites(plan, count);
-        if (found == count) {
-            return;
+    double too_large = plan.radius;
+    for (uint64_t found = count_sites(plan, count); found < count; found = count_sites(plan, count)) {
+        too_large = plan.radius;
+        plan.radius *= std::clamp(std::cbrt(static_cast<double>(found) / wanted), 0.8, 0.99);
+        if (product(lattice_shape(plan)) > most_sites) {
+            refuse(plan, "count", "the ball and earlier fills leave no room in this region");
         }
-        plan.radius *= std::clamp(std::cbrt(static_cast<double>(found) / wanted), 0.8, 0.998);
     }
-    refuse(plan, "count", "the ball and earlier fills leave no room in this region");
+    for (double fits = plan.radius; too_large > 1.002 * fits; plan.radius = fits) {
+        plan.radius = (fits + too_large) / 2;
+        (count_sites(plan, count) == count ? fits : too_large) = plan.radius;
+    }
 }
 
 void check_radius(const Scene& scene, const FillPlan& plan) {

@@ -7,16 +7,15 @@
 
 namespace tumble {
 
-/// Ranking inside a key is quadratic, so past this many equal keys the radix sort takes over.
-constexpr uint32_t crowd_limit = 64;
-
+/// Ranking among equal keys is quadratic, so this gives up once a key has too many.
 struct CountPairs {
     CountingView table;
     const uint32_t* keys;
+    uint32_t crowd_limit;
     uint32_t* crowded;
     TUMBLE_PORTABLE void operator()(uint32_t i) const {
-        if (table.count(i, keys[i]) == crowd_limit) {
-            *crowded = 1;
+        if (peek(*crowded) == 0 && table.count(i, keys[i]) == crowd_limit) {
+            take_ticket(*crowded);
         }
     }
 };
@@ -25,10 +24,13 @@ struct EnlistPairs {
     CountingView table;
     const uint32_t* values;
     uint32_t* saved_values;
+    const uint32_t* crowded;
     TUMBLE_PORTABLE void operator()(uint32_t i) const {
-        table.enlist(i);
-        table.uncount(i);
-        saved_values[i] = values[i];
+        if (*crowded == 0) {
+            table.enlist(i);
+            table.uncount(i);
+            saved_values[i] = values[i];
+        }
     }
 };
 
@@ -52,7 +54,7 @@ struct PlacePairs {
     }
 };
 
-/// `Library` supplies the back end's `scratch_bytes`, `thrust_sort` and `radix_sort`.
+/// `Library` supplies the back end's `crowd_limit`, `scratch_bytes`, `thrust_sort` and `radix_sort`.
 template <class DeviceType, class Library> class SorterCore final : public Sorter {
 public:
     SorterCore(DeviceType& device, uint32_t count, uint32_t key_limit)
@@ -86,9 +88,9 @@ private:
         const CountingView table = table_->view();
         workspace_.reset();
         uint32_t* saved = workspace_.take_words(count_);
-        device_->for_each("count", count_, CountPairs{table, keys, crowded_.data()});
+        device_->for_each("count", count_, CountPairs{table, keys, Library::crowd_limit, crowded_.data()});
         table_->scan();
-        device_->for_each("enlist", count_, EnlistPairs{table, values, saved});
+        device_->for_each("enlist", count_, EnlistPairs{table, values, saved, crowded_.data()});
         device_->for_each("place", count_,
                           PlacePairs{table, saved, keys, values, crowded_.data(), gave_up_.data()});
         device_->synchronize();
@@ -96,6 +98,7 @@ private:
             return true;
         }
         gave_up_.lower();
+        table_->clear();
         device_->zero(crowded_.data(), crowded_.bytes());
         return false;
     }

@@ -11,6 +11,8 @@ namespace tumble {
 namespace {
 
 struct CpuLibrary {
+    static constexpr uint32_t crowd_limit = 128;
+
     static size_t scratch_bytes(CpuDevice& /*device*/, uint32_t /*count*/) { return 0; }
 
     static void thrust_sort(CpuDevice& device, Workspace& workspace, uint32_t* keys,

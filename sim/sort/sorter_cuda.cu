@@ -11,6 +11,8 @@ namespace tumble {
 namespace {
 
 struct CudaLibrary {
+    static constexpr uint32_t crowd_limit = 2048;
+
     static size_t radix_scratch_bytes(CudaDevice& device, uint32_t count, int bits) {
         cub::DoubleBuffer<uint32_t> none;
         size_t bytes = 0;
