@@ -4,6 +4,7 @@ find_package(implot REQUIRED CONFIG)
 find_package(indicators REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
 find_package(PNG REQUIRED)
+find_package(reproc++ REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED CONFIG)
 find_file(TUMBLE_FONT Ubuntu-R.ttf REQUIRED PATH_SUFFIXES fonts share/fonts/truetype/ubuntu
@@ -19,11 +20,13 @@ file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/scenes/*.toml)
 add_library(tumble_app STATIC ${sources})
 tumble_embed(tumble_app embedded_scenes ${scenes})
 tumble_embed(tumble_app embedded_fonts ${TUMBLE_FONT})
+target_include_directories(tumble_app SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(tumble_app PUBLIC TUMBLE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(
   tumble_app
   PUBLIC tumble_sim tumble_render imgui::imgui implot::implot nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11 indicators::indicators PNG::PNG Threads::Threads tomlplusplus::tomlplusplus)
+  PRIVATE CLI11::CLI11 indicators::indicators PNG::PNG reproc++ Threads::Threads
+          tomlplusplus::tomlplusplus)
 
 add_executable(tumble main.cpp)
 target_link_libraries(tumble PRIVATE tumble_app)

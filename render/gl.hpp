@@ -57,6 +57,8 @@ public:
     Texture(glm::ivec2 size, GLenum format);
 
     [[nodiscard]] glm::ivec2 size() const { return size_; }
+    /// Every format in use has four bytes to a texel.
+    [[nodiscard]] size_t bytes() const { return size_t{4} * size_.x * size_.y; }
     /// For a GL_R32UI texture.
     void fill(GLuint value) const;
     void bind_sampler(GLuint unit) const { glBindTextureUnit(unit, id()); }

@@ -22,6 +22,8 @@ struct ParticleBuffers {
         return {cells.id(), indices.id(), spheres.id(), motions.id()};
     }
 
+    [[nodiscard]] size_t bytes() const { return size_t{4 + 4 + 16 + 16 + 4} * count; }
+
     void bind() const {
         glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 4, per_frame().data());
         origins.bind_storage(4);

@@ -131,6 +131,10 @@ void Renderer::draw(const ParticleBuffers& particles, const Shot& shot) {
                     GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
 }
 
+size_t Renderer::bytes() const {
+    return camera_.bytes() + (shadow_ ? shadow_->bytes() : 0) + (target_ ? target_->picture.bytes() : 0);
+}
+
 void Renderer::present(GLuint framebuffer, glm::ivec2 corner, glm::ivec2 size) const {
     const glm::ivec2 own = picture().size();
     glBlitNamedFramebuffer(target_.value().framebuffer.id(), framebuffer, 0, 0, own.x, own.y, corner.x,
@@ -139,6 +143,9 @@ void Renderer::present(GLuint framebuffer, glm::ivec2 corner, glm::ivec2 size) c
 }
 
 std::optional<Hit> Renderer::pick(const ParticleBuffers& particles, glm::ivec2 pixel) const {
+    if (!target_) {
+        return std::nullopt;
+    }
     const glm::ivec2 size = picture().size();
     if (glm::clamp(pixel, glm::ivec2(0), size - 1) != pixel) {
         return std::nullopt;

@@ -43,6 +43,8 @@ class Renderer {
 public:
     void draw(const ParticleBuffers& particles, const Shot& shot);
 
+    [[nodiscard]] size_t bytes() const;
+
     // These refer to the latest picture.
     [[nodiscard]] const Texture& picture() const { return target_.value().picture; }
     [[nodiscard]] const Visibility& visibility() const { return camera_; }

@@ -61,6 +61,10 @@ void Visibility::draw(const View& view) {
     }
 }
 
+size_t Visibility::bytes() const {
+    return queue_words_per_sphere * queue_count_ * sizeof(GLuint) + (images_ ? depths().bytes() + owners().bytes() : 0);
+}
+
 void Visibility::clear() const {
     glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
     glClearNamedBufferData(counters_.id(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);

@@ -35,6 +35,8 @@ public:
     /// Draws the bound `ParticleBuffers`, and leaves `view` bound for later passes.
     void draw(const View& view);
 
+    [[nodiscard]] size_t bytes() const;
+
     // Both are GL_R32UI, and valid once something has been drawn.
     [[nodiscard]] const Texture& depths() const { return images_.value().depths; }
     [[nodiscard]] const Texture& owners() const { return images_.value().owners; }

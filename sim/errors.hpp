@@ -25,6 +25,18 @@ private:
     std::string key_;
 };
 
+/// Bad input that one of a scene's events is to blame for.
+class EventError : public InputError {
+public:
+    EventError(std::size_t event, const std::string& problem) : InputError(problem), event_(event) {}
+
+    /// Its position in the scene's list.
+    [[nodiscard]] std::size_t event() const { return event_; }
+
+private:
+    std::size_t event_;
+};
+
 /// The input was valid, but the device, the disk or the physics gave out.
 class RunError : public std::runtime_error {
 public:

@@ -21,14 +21,21 @@ Particles in_id_order(const Particles& particles) {
 Measurements measure(const Particles& particles, const Coordinates& coordinates) {
     const Particles ordered = in_id_order(particles);
     Measurements result;
+    const double count = ordered.size();
+    glm::dvec3 mean(0);
+    glm::dvec3 mean_square(0);
     for (uint32_t id = 0; id < ordered.size(); ++id) {
         const Place& place = ordered.places[id];
         const double speed = glm::length(glm::dvec3(ordered.motions[id].velocity));
         result.kinetic_energy += 0.5 * speed * speed / ordered.kinds[place.kind].inverse_mass;
         result.max_speed = std::max(result.max_speed, speed);
-        result.mean_position += coordinates.to_metres(place.point);
+        result.mass += 1.0 / ordered.kinds[place.kind].inverse_mass;
+        const glm::dvec3 offset = glm::dvec3(place.point) * coordinates.unit;
+        mean += offset / count;
+        mean_square += offset * offset / count;
     }
-    result.mean_position /= std::max(ordered.size(), 1U);
+    result.mean_position = coordinates.centre + mean;
+    result.spread = glm::sqrt(glm::max(mean_square - mean * mean, 0.0));
     return result;
 }
 

@@ -1,7 +1,6 @@
 #include "sim/simulation.hpp"
 
 #include "sim/errors.hpp"
-#include "sim/scene/parameter.hpp"
 #include "sim/spheres/time_step.hpp"
 
 #include <format>
@@ -9,8 +8,8 @@
 namespace tumble {
 namespace {
 
-void check_memory(const Device& device, uint32_t particles) {
-    const uint64_t needed = particles * solver_bytes_per_particle;
+void check_memory(const Device& device, uint64_t particles) {
+    const uint64_t needed = particles * solver_bytes_per_particle + solver_fixed_bytes;
     if (const std::optional<uint64_t> free = device.free_bytes(); free && needed > *free) {
         throw InputError(std::format(
             "{} particles need {:.1f} GB, but there are {:.1f} GB on {}; about {} would fit",
@@ -21,84 +20,191 @@ void check_memory(const Device& device, uint32_t particles) {
 
 } // namespace
 
-ScenePlan plan_scene(const Scene& scene) {
-    validate(scene);
-    ScenePlan plan{plan_fills(scene), {}, 0};
-    for (const FillPlan& fill : plan.fills) {
-        plan.kinds.push_back(kind_of(scene, fill));
-        plan.particles += fill.count;
+void play_events(const Scene& script, Moment& moment) {
+    const auto is_due = [&](size_t event) {
+        return event < script.events.size() && frame_at(script, script.events[event].time) <= moment.frame;
+    };
+    if (is_due(moment.events_done)) {
+        const std::vector<Parameter> table = parameters(moment.scene);
+        for (; is_due(moment.events_done); ++moment.events_done) {
+            const Event& event = script.events[moment.events_done];
+            find_live_parameter(table, event.key).set(event.value);
+        }
     }
-    choose_steps_per_frame(scene, plan.kinds);
-    return plan;
 }
 
-Simulation::Simulation(Device& device, Scene scene)
-    : scene_(std::move(scene)),
-      coordinates_(Coordinates::spanning(scene_.domain.min, scene_.domain.max)),
-      ball_(ball_target(scene_, 0)) {
-    const ScenePlan plan = plan_scene(scene_);
+Simulation::Simulation(Device& device, const Scene& scene)
+    : device_(&device), script_(scene),
+      coordinates_(Coordinates::spanning(scene.domain.min, scene.domain.max)) {
+    const ScenePlan plan = plan_scene(scene);
     check_memory(device, plan.particles);
+    for (Event& event : script_.events) {
+        event.improvised = false;
+    }
+    now_.scene = without_events(scene);
+    now_.ball = ball_target(scene, 0);
+
     Particles particles;
     particles.places.reserve(plan.particles);
     particles.motions.reserve(plan.particles);
     origins_.reserve(plan.particles);
     for (const FillPlan& fill : plan.fills) {
-        add_fill(scene_, fill, particles, origins_);
+        if (!scene.fills[fill.fill].time) {
+            add_fill(scene, fill, now_.ball, particles, origins_);
+        }
     }
-    kinds_ = particles.kinds;
-    steps_per_frame_ = choose_steps_per_frame(scene_, kinds_);
-    solver_ = make_solver(device, {&particles, coordinates_});
+    take_particles(particles);
+    begin_frame();
+}
+
+Simulation::Simulation(Device& device, SavedRun saved)
+    : device_(&device), script_(std::move(saved.script)), now_(std::move(saved.moment)),
+      coordinates_(Coordinates::spanning(script_.domain.min, script_.domain.max)),
+      origins_(std::move(saved.origins)) {
+    check_memory(device, saved.particles.size());
+    take_particles(saved.particles);
+    steps_per_frame_ = choose_steps_per_frame(scene(), now_.kinds);
+    if (now_.step_in_frame >= steps_per_frame_) {
+        throw InputError("the saved run is further into its frame than the frame is long");
+    }
+}
+
+void Simulation::take_particles(const Particles& particles) {
+    solver_ = make_solver(*device_, {&particles, coordinates_});
+    now_.particles = particles.size();
+    now_.kinds = particles.kinds;
+}
+
+void Simulation::add_fills(const Scene& scene, const std::vector<FillPlan>& fills) {
+    Particles particles = download();
+    for (const FillPlan& fill : fills) {
+        origins_.resize(particles.size());
+        add_fill(scene, fill, now_.ball, particles, origins_);
+    }
+    take_particles(particles);
+}
+
+/// Whatever the script has for this boundary.
+void Simulation::begin_frame() {
+    play_events(script_, now_);
+    std::vector<FillPlan> due;
+    for (size_t i = 0; i < scene().fills.size(); ++i) {
+        const Fill& fill = scene().fills[i];
+        if (fill.time && fill.count != 0 && frame_at(script_, *fill.time) == frame()) {
+            due.push_back(plan_fill(scene(), i));
+        }
+    }
+    if (!due.empty()) {
+        add_fills(scene(), due);
+    }
+    steps_per_frame_ = choose_steps_per_frame(scene(), now_.kinds);
+}
+
+void Simulation::forget_future() {
+    if (std::exchange(has_future_, false)) {
+        std::vector<Event>& events = script_.events;
+        const auto future = events.begin() + static_cast<std::ptrdiff_t>(now_.events_done);
+        events.erase(std::remove_if(future, events.end(), [](auto& it) { return it.improvised; }), events.end());
+        script_.fills.resize(scene().fills.size());
+    }
+}
+
+const Scene& Simulation::script() {
+    forget_future();
+    return script_;
 }
 
 double Simulation::time() const {
-    return (frame_ + static_cast<double>(step_in_frame_) / steps_per_frame_) *
-           scene_.simulation.frame_time;
+    return (frame() + static_cast<double>(now_.step_in_frame) / steps_per_frame_) * scene().simulation.frame_time;
 }
 
 glm::vec2 Simulation::radii() const {
-    if (kinds_.empty()) {
+    if (now_.kinds.empty()) {
         return glm::vec2(static_cast<float>(glm::length(coordinates_.extent()) / 100));
     }
-    const auto [smallest, largest] = std::ranges::minmax(kinds_, {}, &Kind::radius);
+    const auto [smallest, largest] = std::ranges::minmax(now_.kinds, {}, &Kind::radius);
     return {smallest.radius, largest.radius};
 }
 
-void Simulation::set(std::string_view key, const Value& value) {
-    Scene changed = scene_;
+void Simulation::set(const Changes& changes) {
+    const bool at_boundary = now_.step_in_frame == 0;
+    const double when = (frame() + (at_boundary ? 0 : 1)) * scene().simulation.frame_time;
+    Scene changed = scene();
     const std::vector<Parameter> table = parameters(changed);
-    const Parameter& parameter = find_parameter(table, key);
-    if (parameter.spec.effect == Effect::restart) {
-        throw ParameterError(parameter.key, "cannot change while the simulation runs");
+    std::vector<Event> events;
+    for (const auto& [key, value] : changes) {
+        const Parameter& parameter = find_live_parameter(table, key);
+        if (Value checked = parameter.checked(value); checked != parameter.get()) {
+            parameter.store(checked);
+            events.push_back({when, parameter.key, std::move(checked), true});
+        }
     }
-    if (step_in_frame_ != 0) {
-        throw std::logic_error("parameters change between frames only");
+    const uint32_t steps_per_frame = choose_steps_per_frame(changed, now_.kinds);
+
+    forget_future();
+    const auto later = std::ranges::upper_bound(script_.events, frame_at(script_, when), {},
+                                                [&](const Event& it) { return frame_at(script_, it.time); });
+    script_.events.insert(later, events.begin(), events.end());
+    if (at_boundary) {
+        now_.events_done += events.size();
+        now_.scene = std::move(changed);
+        steps_per_frame_ = steps_per_frame;
     }
-    parameter.set(value);
-    steps_per_frame_ = choose_steps_per_frame(changed, kinds_);
-    scene_ = std::move(changed);
+}
+
+void Simulation::drop(Fill fill) {
+    if (now_.step_in_frame != 0) {
+        throw std::logic_error("spheres are dropped between frames only");
+    }
+    if (scene().fills.size() == max_fills) {
+        throw InputError(std::format("a scene holds at most {} fills and drops", max_fills));
+    }
+    fill.time = time();
+    Scene changed = scene();
+    changed.fills.push_back(fill);
+    validate(changed);
+    const FillPlan plan = plan_fill(changed, changed.fills.size() - 1);
+    std::vector<Kind> kinds = now_.kinds;
+    kinds.push_back(kind_of(changed, plan));
+    const uint32_t steps_per_frame = choose_steps_per_frame(changed, kinds);
+    check_memory(*device_, uint64_t{size()} + plan.count);
+
+    forget_future();
+    add_fills(changed, {plan});
+    script_.fills.push_back(std::move(fill));
+    now_.scene = std::move(changed);
+    steps_per_frame_ = steps_per_frame;
 }
 
 Path Simulation::path_between(const Body& from, const Body& to) const {
-    const double frame_time = scene_.simulation.frame_time;
+    const double frame_time = scene().simulation.frame_time;
     const glm::dvec3 start = from.radius > 0 ? from.centre : to.centre;
-    return {start - coordinates_.centre, static_cast<float>(from.radius),
-            (to.centre - start) / frame_time,
+    return {start - coordinates_.centre, static_cast<float>(from.radius), (to.centre - start) / frame_time,
             static_cast<float>((to.radius - from.radius) / frame_time)};
 }
 
 void Simulation::step(uint32_t count, SortChoice sort) {
-    const double frame_time = scene_.simulation.frame_time;
-    const Body ball = approach(ball_, ball_target(scene_, (frame_ + 1.0) * frame_time),
-                               scene_.ball.max_speed * frame_time);
+    forget_future();
+    const Body ball = next_ball(scene(), now_.ball, frame());
+    const Body tool = next_tool(scene(), now_.tool);
+    StepInputs inputs{.ball = path_between(now_.ball, ball),
+                      .tool = path_between(now_.tool, tool),
+                      .tool_law = {scene().tool.mode, static_cast<float>(scene().tool.speed),
+                                   static_cast<float>(std::min(scene().tool.strength, 0.2 / time_step()))},
+                      .first_step = now_.step_in_frame,
+                      .frame = frame()};
+    inputs.tool.radius = static_cast<float>(tool.radius);
+
     count = std::min(count, steps_left_in_frame());
-    solver_->step(make_law(scene_, time_step()), {path_between(ball_, ball), step_in_frame_, frame_},
-                  count, sort.value_or(SortMethod::incremental));
-    steps_ += count;
-    step_in_frame_ += count;
-    if (step_in_frame_ == steps_per_frame_) {
-        step_in_frame_ = 0;
-        ++frame_;
-        ball_ = ball;
+    solver_->step(make_law(scene(), time_step()), inputs, count, sort.value_or(SortMethod::incremental));
+    now_.steps += count;
+    now_.step_in_frame += count;
+    if (now_.step_in_frame == steps_per_frame_) {
+        now_.step_in_frame = 0;
+        ++now_.frame;
+        now_.ball = ball;
+        now_.tool = tool;
+        begin_frame();
     }
 }
 
@@ -107,7 +213,8 @@ void Simulation::check_stability(uint32_t frames) const {
         throw InstabilityError(std::format(
             "the run became unstable after t = {:.6g} s: a sphere moved more than its diameter in "
             "one step of {:.3g} s; set simulation.time_step to {:.2g} or less",
-            *frame * scene_.simulation.frame_time, time_step(), time_step() / 2));
+            *frame * scene().simulation.frame_time, time_step(),
+            std::min(time_step() / 2, automatic_step(scene(), now_.kinds))));
     }
 }
 
@@ -115,6 +222,24 @@ Particles Simulation::download() {
     Particles particles = solver_->download();
     check_stability();
     return particles;
+}
+
+SavedRun Simulation::save() {
+    return {script(), now_, download(), {origins_.begin(), origins_.begin() + size()}};
+}
+
+void Simulation::return_to(const Moment& moment, const StateBuffers& state) {
+    if (moment.particles != size() || moment.kinds != now_.kinds) {
+        Particles particles{std::vector<Place>(moment.particles), std::vector<Motion>(moment.particles), moment.kinds};
+        device_->download(particles.places.data(), state.places, moment.particles * sizeof(Place));
+        device_->download(particles.motions.data(), state.motions, moment.particles * sizeof(Motion));
+        take_particles(particles);
+    } else {
+        solver_->load(state);
+    }
+    now_ = moment;
+    steps_per_frame_ = choose_steps_per_frame(scene(), now_.kinds);
+    has_future_ = true;
 }
 
 } // namespace tumble

@@ -1,47 +1,70 @@
-// A running scene: its clock, its live parameters, the ball, and the solver that holds the particles.
+// A running scene: its clock, its events, and the solver that holds the particles.
 #pragma once
 
-#include "sim/scene/fill.hpp"
+#include "sim/scene/plan.hpp"
 #include "sim/solver.hpp"
-#include "sim/spheres/ball.hpp"
 
 namespace tumble {
 
-/// Everything about a scene that can be refused, worked out without making a particle.
-struct ScenePlan {
-    std::vector<FillPlan> fills;
-    std::vector<Kind> kinds;
+/// All of a simulation's state but the particles and the script.
+struct Moment {
+    Scene scene;        ///< With the values that parameters have by now, and no events.
+    uint32_t frame = 0; ///< Whole frames done.
+    uint32_t step_in_frame = 0;
+    uint64_t steps = 0;
+    size_t events_done = 0;
     uint32_t particles = 0;
+    std::vector<Kind> kinds;
+    Body ball; ///< This and the tool are as they were at the start of the frame.
+    Body tool;
 };
 
-/// Throws `ParameterError` for a scene that cannot run.
-ScenePlan plan_scene(const Scene& scene);
+/// Applies the events that are due by the moment's frame and not done yet.
+void play_events(const Scene& script, Moment& moment);
+
+/// A whole simulation on the host. Either back end can go on from it.
+struct SavedRun {
+    Scene script;
+    Moment moment;
+    Particles particles;
+    std::vector<Origin> origins;
+};
 
 class Simulation {
 public:
     /// Throws `InputError` for a bad scene, or one that does not fit the device.
-    Simulation(Device& device, Scene scene);
+    Simulation(Device& device, const Scene& scene);
+    Simulation(Device& device, SavedRun saved);
 
-    [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] const Moment& moment() const { return now_; }
+    [[nodiscard]] const Scene& scene() const { return now_.scene; }
+    /// The starting scene with every change so far as an event: running it repeats this run.
+    [[nodiscard]] const Scene& script();
     [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
-    [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(origins_.size()); }
+    [[nodiscard]] uint32_t size() const { return now_.particles; }
+    /// By id; at least `size()` of them.
     [[nodiscard]] const std::vector<Origin>& origins() const { return origins_; }
     /// Of the smallest and the largest sphere.
     [[nodiscard]] glm::vec2 radii() const;
+    /// A timed fill replaces it, so do not keep the reference across steps.
     [[nodiscard]] Solver& solver() { return *solver_; }
 
-    /// Whole frames done.
-    [[nodiscard]] uint32_t frame() const { return frame_; }
-    [[nodiscard]] uint64_t steps() const { return steps_; }
+    [[nodiscard]] uint32_t frame() const { return now_.frame; }
+    [[nodiscard]] uint64_t steps() const { return now_.steps; }
     [[nodiscard]] double time() const;
     [[nodiscard]] uint32_t steps_per_frame() const { return steps_per_frame_; }
-    [[nodiscard]] uint32_t steps_left_in_frame() const { return steps_per_frame_ - step_in_frame_; }
-    [[nodiscard]] double time_step() const { return scene_.simulation.frame_time / steps_per_frame_; }
-    /// As it was at the start of the current frame.
-    [[nodiscard]] const Body& ball() const { return ball_; }
+    [[nodiscard]] uint32_t steps_left_in_frame() const { return steps_per_frame_ - now_.step_in_frame; }
+    [[nodiscard]] double time_step() const { return scene().simulation.frame_time / steps_per_frame_; }
 
-    /// Changes a parameter that needs no restart, between frames. A refusal changes nothing.
-    void set(std::string_view key, const Value& value);
+    using Changes = std::vector<std::pair<std::string, Value>>;
+
+    /// Changes parameters that need no restart: now, or if in mid-frame at the frame's end.
+    /// A refusal changes nothing.
+    void set(const Changes& changes);
+    void set(const std::string& key, const Value& value) { set(Changes{{key, value}}); }
+
+    /// Adds a fill now, between frames. A refusal changes nothing.
+    void drop(Fill fill);
 
     /// Queues `count` steps, or the rest of the frame if that is fewer.
     void step(uint32_t count, SortChoice sort = {});
@@ -50,22 +73,29 @@ public:
     /// Does not wait.
     void check_stability(uint32_t frames = ~0U) const;
 
-    /// Waits for the device, and checks stability.
+    // These wait for the device, and check stability.
     Particles download();
+    SavedRun save();
+
+    /// Goes back or forward to a moment of this run, whose particles the solver saved into `state`.
+    /// Changes made after that moment are forgotten as soon as the run goes on.
+    void return_to(const Moment& moment, const StateBuffers& state);
 
 private:
+    void take_particles(const Particles& particles);
+    void add_fills(const Scene& scene, const std::vector<FillPlan>& fills);
+    void begin_frame();
+    void forget_future();
     [[nodiscard]] Path path_between(const Body& from, const Body& to) const;
 
-    Scene scene_;
+    Device* device_;
+    Scene script_;
+    Moment now_;
     Coordinates coordinates_;
-    std::vector<Kind> kinds_;
     std::vector<Origin> origins_;
     std::unique_ptr<Solver> solver_;
-    Body ball_;
     uint32_t steps_per_frame_ = 1;
-    uint32_t step_in_frame_ = 0;
-    uint32_t frame_ = 0;
-    uint64_t steps_ = 0;
+    bool has_future_ = false;
 };
 
 } // namespace tumble

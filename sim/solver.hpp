@@ -21,7 +21,7 @@ struct FrameBuffers {
 };
 
 /// A driven sphere during one frame, in metres from the middle of the domain.
-struct Path {
+struct alignas(16) Path {
     glm::vec3 centre; ///< At the start of the frame.
     float radius;
     glm::vec3 velocity;
@@ -31,6 +31,8 @@ struct Path {
 /// What differs from one batch of steps to the next. It lives in device memory, so graphs survive it.
 struct alignas(16) StepInputs {
     Path ball;
+    Path tool;
+    ToolLaw tool_law;
     uint32_t first_step; ///< Counted from the start of the frame.
     uint32_t frame;
 };
@@ -40,6 +42,29 @@ struct ContactPair {
     uint32_t own;
     uint32_t other;
     auto operator<=>(const ContactPair&) const = default;
+};
+
+/// Sums over the particles, for live plots.
+struct Statistics {
+    double kinetic_energy = 0;   ///< J
+    double potential_energy = 0; ///< J, in gravity, from the middle of the domain.
+    float top_speed_squared = 0;
+    uint32_t occupied_cells = 0;
+    uint32_t fullest_cell = 0;
+
+    TUMBLE_PORTABLE void add(const Statistics& other) {
+        kinetic_energy += other.kinetic_energy;
+        potential_energy += other.potential_energy;
+        top_speed_squared = fmaxf(top_speed_squared, other.top_speed_squared);
+        occupied_cells += other.occupied_cells;
+        fullest_cell = other.fullest_cell > fullest_cell ? other.fullest_cell : fullest_cell;
+    }
+};
+
+/// Room on the device for a copy of the particles.
+struct StateBuffers {
+    Place* places;
+    Motion* motions;
 };
 
 class Solver {
@@ -59,8 +84,15 @@ public:
     [[nodiscard]] virtual std::optional<uint32_t> unstable_frame() const = 0;
     [[nodiscard]] virtual const HashGrid& grid() const = 0;
 
+    /// Queues a copy of the particles, out of the solver or back in. Loading ends an instability.
+    virtual void save(const StateBuffers& to) = 0;
+    virtual void load(const StateBuffers& from) = 0;
+
     // These wait for the device, and do not change what follows.
     virtual Particles download() = 0;
+    virtual Statistics statistics(glm::vec3 gravity) = 0;
+    /// The particle with this id, which must exist.
+    virtual std::pair<Place, Motion> find(uint32_t id) = 0;
     /// The keys that the latest sort was given.
     virtual std::vector<uint32_t> download_keys() = 0;
     /// In order; each pair appears from both sides, unless `own` picks one particle's.
@@ -75,6 +107,7 @@ struct SolverSetup {
 
 /// Device memory for each particle at most: with the largest table, every sort and any transfer.
 constexpr uint64_t solver_bytes_per_particle = 232;
+constexpr uint64_t solver_fixed_bytes = 4 << 20;
 
 std::unique_ptr<Solver> make_solver_on(CpuDevice& device, const SolverSetup& setup);
 std::unique_ptr<Solver> make_solver_on(CudaDevice& device, const SolverSetup& setup);

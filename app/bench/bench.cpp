@@ -17,7 +17,7 @@ enum class Needs {
 };
 
 struct Case {
-    std::string_view name;
+    std::string name;
     BenchResult (*run)(const BenchSetup&);
     Needs needs;
     std::vector<uint32_t> sizes;
@@ -30,7 +30,7 @@ std::vector<Case> chosen_cases(const std::vector<std::string>& names) {
         {"draw", bench_draw, Needs::picture, {15'625, 1'061'208, 16'777'216}},
         {"draw-lit", bench_draw_lit, Needs::picture, {15'625, 1'061'208, 16'777'216}},
         {"frame", bench_frame, Needs::picture, {16'384, 1'048'576, 8'388'608, 67'108'864}}};
-    std::vector<std::string_view> known;
+    std::vector<std::string> known;
     std::ranges::transform(all, std::back_inserter(known), &Case::name);
     std::vector<Case> chosen;
     for (const std::string& name : names) {

@@ -109,7 +109,7 @@ void refuse_extras(const CLI::App& app, const CLI::App& command, const std::stri
             names.push_back(it->get_name());
         }
         throw InputError(std::format("{}: no such command; did you mean {}?", window_scene,
-                                     nearest_word(window_scene, std::vector<std::string_view>(names.begin(), names.end()))));
+                                     nearest_word(window_scene, names)));
     }
     if (option == extras.end()) {
         throw InputError(std::format("{}: unexpected argument; see --help", extras.front()));
@@ -119,7 +119,7 @@ void refuse_extras(const CLI::App& app, const CLI::App& command, const std::stri
     }
     const std::string word = option->substr(0, option->find('='));
     throw InputError(std::format("{}: no such option; did you mean {}?", word,
-                                 nearest_word(word, std::vector<std::string_view>(names.begin(), names.end()))));
+                                 nearest_word(word, names)));
 }
 
 int parse_and_run(std::vector<std::string> words, const Console& console) {
@@ -143,6 +143,7 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     add_number(run_app, "--time", run.time, 0.0, 1e9, "Stop at this many simulated seconds")
         ->excludes(frames->excludes(steps), steps);
     add_path(run_app, "--capture", run.capture, "DIR", "Write frame_00000.png, the initial state, and on");
+    add_path(run_app, "--video", run.video, "FILE", "Pipe the frames to ffmpeg; the extension picks the format");
     add_size(run_app, run.size, "Size of the pictures; 1280x720 by default");
     add_path(run_app, "--export", run.export_file, "FILE.csv", "Write the last state");
     add_path(run_app, "--report", run.report, "FILE.json", "Write the state hash, energies and timings");
@@ -153,6 +154,14 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     add_path(compare_app, "A", compare.expected, "PNG", "The expected picture");
     add_path(compare_app, "B", compare.actual, "PNG", "The actual picture");
     add_path(compare_app, "--diff", compare.difference, "PNG", "Write a picture of the difference");
+
+    CheckOptions check;
+    CLI::App& check_app = *app.add_subcommand("check", "Run regression tests");
+    check_app.add_option("PATH", check.paths, "A test's folder, or a folder of them")->required();
+    check_app.add_flag("--update", check.update, "Accept the results as the new goldens");
+    add_path(check_app, "--junit", check.junit, "FILE", "Write the results as JUnit XML");
+    add_path(check_app, "--output", check.output, "DIR", "For the page and pictures; tumble-check by default");
+    add_simulating(check_app, common);
 
     BenchOptions bench;
     CLI::App& bench_app = *app.add_subcommand("bench", "Time the benchmark cases beside their baselines");
@@ -183,6 +192,9 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     }
     if (compare_app.parsed()) {
         return compare_command(compare, console);
+    }
+    if (check_app.parsed()) {
+        return check_command(check, common, console);
     }
     if (bench_app.parsed()) {
         return bench_command(bench, common, console);

@@ -26,15 +26,25 @@ struct RunOptions {
     std::optional<int64_t> steps;
     std::optional<double> time;
     fs::path capture;
+    fs::path video;
     std::optional<glm::ivec2> size;
     fs::path export_file;
     fs::path report;
+
+    [[nodiscard]] bool has_pictures() const { return !capture.empty() || !video.empty(); }
 };
 
 struct CompareOptions {
     fs::path expected;
     fs::path actual;
     fs::path difference;
+};
+
+struct CheckOptions {
+    std::vector<std::string> paths;
+    bool update = false;
+    fs::path junit;
+    fs::path output;
 };
 
 struct BenchOptions {
@@ -46,6 +56,7 @@ struct BenchOptions {
 int window_command(const WindowOptions& options, const SimulatingOptions& common, const Console& console);
 int run_command(const RunOptions& options, const SimulatingOptions& common, const Console& console);
 int compare_command(const CompareOptions& options, const Console& console);
+int check_command(const CheckOptions& options, const SimulatingOptions& common, const Console& console);
 int bench_command(const BenchOptions& options, const SimulatingOptions& common, const Console& console);
 int doctor_command(const Console& console);
 

@@ -6,6 +6,7 @@
 #include "app/io/particle_csv.hpp"
 #include "app/io/png.hpp"
 #include "app/io/scene_file.hpp"
+#include "app/io/video.hpp"
 #include "sim/errors.hpp"
 #include "sim/measure.hpp"
 
@@ -49,7 +50,7 @@ void prepare_outputs(const RunOptions& options, const SceneSource& source) {
         throw InputError(std::format("--export {}: the name must end in .csv", options.export_file.string()));
     }
     std::vector<fs::path> taken{source.file};
-    for (const fs::path& output : {options.export_file, options.report}) {
+    for (const fs::path& output : {options.export_file, options.report, options.video}) {
         if (output.empty()) {
             continue;
         }
@@ -68,23 +69,41 @@ void prepare_outputs(const RunOptions& options, const SceneSource& source) {
 class Filming {
 public:
     Filming(const RunOptions& options, FrameLoop& loop)
-        : loop_(&loop), size_(options.size.value_or(glm::ivec2(1280, 720))),
-          capture_(size_, {.in_any_order = [folder = options.capture](uint32_t frame, const auto& image) {
-                               write_png(folder / frame_file_name(frame), image);
-                           },
-                           .approve = [&loop](uint32_t frame) { loop.simulation().check_stability(frame); }}) {}
+        : loop_(&loop), size_(options.size.value_or(glm::ivec2(1280, 720))), capture_(size_, make_sinks(options)) {}
 
     void shoot() {
         const Scene& scene = loop_->simulation().scene();
         loop_->draw(renderer_, shot_of(scene, loop_->facts(), size_, scene.look.quality));
         capture_.add(loop_->facts().frame, renderer_.picture());
     }
-    void finish() { capture_.finish(); }
+
+    void finish() {
+        capture_.finish();
+        if (video_) {
+            video_->finish();
+        }
+    }
 
 private:
+    Capture::Sinks make_sinks(const RunOptions& options) {
+        Capture::Sinks sinks;
+        sinks.approve = [this](uint32_t frame) { loop_->simulation().check_stability(frame); };
+        if (!options.capture.empty()) {
+            sinks.in_any_order = [folder = options.capture](uint32_t frame, const auto& image) {
+                write_png(folder / frame_file_name(frame), image);
+            };
+        }
+        if (!options.video.empty()) {
+            video_.emplace(options.video, size_, loop_->simulation().scene().simulation.frame_time);
+            sinks.in_order = [this](uint32_t /*frame*/, const auto& image) { video_->add(image); };
+        }
+        return sinks;
+    }
+
     FrameLoop* loop_;
     glm::ivec2 size_;
     render::Renderer renderer_;
+    std::optional<Video> video_;
     Capture capture_;
 };
 
@@ -119,7 +138,7 @@ void simulate(const RunOptions& options, FrameLoop& loop, const Console& console
     const Goal goal(options, simulation.scene().simulation);
     Progress progress(console.err);
     std::optional<Filming> filming;
-    if (!options.capture.empty()) {
+    if (options.has_pictures()) {
         filming.emplace(options, loop).shoot();
     }
     while (const uint32_t steps = goal.next_steps(simulation)) {
@@ -144,7 +163,7 @@ int run_command(const RunOptions& options, const SimulatingOptions& common, cons
     const SceneSource source = find_scene(options.scene);
     const Scene scene = load_scene(source, common.settings);
     prepare_outputs(options, source);
-    Platform platform = open_headless_platform(common.platform, !options.capture.empty());
+    Platform platform = open_headless_platform(common.platform, options.has_pictures());
     FrameLoop loop(platform, scene, common.sort);
     print_advice(platform, console);
 

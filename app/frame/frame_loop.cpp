@@ -7,22 +7,28 @@
 namespace tumble {
 namespace {
 
-const Scene& drawable(const Platform& platform, const Scene& scene) {
-    if (platform.context) {
-        const size_t capacity = render::ParticleBuffers::capacity();
-        if (const uint32_t particles = plan_scene(scene).particles; particles > capacity) {
-            throw InputError(std::format("{} can draw at most {} particles, not {}",
-                                         platform.context->info().renderer, capacity, particles));
-        }
+void check_drawable(const Platform& platform, uint32_t particles) {
+    if (platform.context && particles > render::ParticleBuffers::capacity()) {
+        throw InputError(std::format("{} can draw at most {} particles, not {}", platform.context->info().renderer,
+                                     render::ParticleBuffers::capacity(), particles));
     }
-    return scene;
+}
+
+Simulation start(Platform& platform, const Scene& scene) {
+    check_drawable(platform, plan_scene(scene).particles);
+    return {*platform.device, scene};
 }
 
 } // namespace
 
 FrameLoop::FrameLoop(Platform& platform, const Scene& scene, SortChoice sort)
-    : platform_(&platform), sort_(sort), simulation_(*platform.device, drawable(platform, scene)),
-      timer_(*platform.device) {
+    : FrameLoop(platform, start(platform, scene), sort) {}
+
+FrameLoop::FrameLoop(Platform& platform, SavedRun saved, SortChoice sort)
+    : FrameLoop(platform, Simulation(*platform.device, std::move(saved)), sort) {}
+
+FrameLoop::FrameLoop(Platform& platform, Simulation simulation, SortChoice sort)
+    : platform_(&platform), sort_(sort), simulation_(std::move(simulation)), timer_(*platform.device) {
     if (platform.context) {
         draw_timer_.emplace();
     }
@@ -75,7 +81,7 @@ void FrameLoop::publish() {
               .time = simulation_.time(),
               .steps_per_frame = simulation_.steps_per_frame(),
               .particles = simulation_.size(),
-              .ball = simulation_.ball(),
+              .ball = simulation_.moment().ball,
               .cell_size = simulation_.solver().grid().cell_size(simulation_.coordinates()),
               .radii = simulation_.radii()};
 }
@@ -84,6 +90,7 @@ void FrameLoop::fit_buffers() {
     if (transfer_ && facts_.particles == simulation_.size()) {
         return;
     }
+    check_drawable(*platform_, simulation_.size());
     transfer_.reset();
     if (platform_->context) {
         buffers_.emplace(simulation_.size(), simulation_.origins().data());

@@ -29,6 +29,7 @@ public:
 
     /// Publishes the initial state. Throws `InputError` if the scene is bad or too large.
     FrameLoop(Platform& platform, const Scene& scene, SortChoice sort = {});
+    FrameLoop(Platform& platform, SavedRun saved, SortChoice sort = {});
 
     /// Steps to the end of the frame, or by `limit` steps. It needs no OpenGL, so any thread may
     /// call it while the owner draws. With a stop token it waits for the device, and can be cut short.
@@ -56,6 +57,8 @@ public:
     [[nodiscard]] const render::ParticleBuffers& buffers() const { return buffers_.value(); }
 
 private:
+    FrameLoop(Platform& platform, Simulation simulation, SortChoice sort);
+
     void fit_buffers();
     void collect_draw_times();
 

@@ -9,6 +9,11 @@
 #include <fstream>
 #include <random>
 
+#if __has_include(<unistd.h>)
+#include <fcntl.h>
+#include <unistd.h>
+#endif
+
 namespace tumble {
 namespace {
 
@@ -27,24 +32,43 @@ fs::path real_path(const fs::path& path) {
     return error ? path : real;
 }
 
-/// A unique name beside the target. Whatever still has that name is removed with this object.
-class Draft {
-public:
-    explicit Draft(const fs::path& target)
-        : path_(target.parent_path() / std::format(".tumble-{:08x}.part", std::random_device()())) {}
-    Draft(const Draft&) = delete;
-    Draft& operator=(const Draft&) = delete;
-    ~Draft() {
-        std::error_code ignored;
-        fs::remove(path_, ignored);
-    }
-    [[nodiscard]] const fs::path& path() const { return path_; }
-
-private:
-    fs::path path_;
-};
+/// Without this, a power cut soon after the rename could leave an empty file under the old name.
+bool flush_to_disk([[maybe_unused]] const fs::path& path) {
+#if __has_include(<unistd.h>)
+    const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    const bool flushed = file >= 0 && (fsync(file) == 0 || errno == EINVAL);
+    close(file);
+    return flushed;
+#else
+    return true;
+#endif
+}
 
 } // namespace
+
+Draft::Draft(const fs::path& target)
+    : target_(real_path(target)),
+      path_(target_.parent_path() / std::format(".tumble-{:08x}{}", std::random_device()(), target.extension().string())) {}
+
+Draft::~Draft() {
+    std::error_code ignored;
+    fs::remove(path_, ignored);
+}
+
+void Draft::commit() const {
+    std::error_code error;
+    // A new file has nothing to lose, and captures write thousands.
+    if (const fs::file_status old = fs::status(target_, error); fs::is_regular_file(old)) {
+        if (!flush_to_disk(path_)) {
+            throw RunError(std::format("cannot write {}: {}", target_.string(), last_error()));
+        }
+        fs::permissions(path_, old.permissions(), error);
+    }
+    fs::rename(path_, target_, error);
+    if (error) {
+        throw RunError(std::format("cannot write {}: {}", target_.string(), error.message()));
+    }
+}
 
 std::string read_file(const fs::path& path, size_t limit) {
     errno = 0;
@@ -80,17 +104,9 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
         write_to(path);
         return;
     }
-    const fs::path target = real_path(path);
-    const Draft draft(target);
+    const Draft draft(path);
     write_to(draft.path());
-    std::error_code error;
-    if (const fs::file_status old = fs::status(target, error); fs::is_regular_file(old)) {
-        fs::permissions(draft.path(), old.permissions(), error);
-    }
-    fs::rename(draft.path(), target, error);
-    if (error) {
-        throw RunError(std::format("cannot write {}: {}", path.string(), error.message()));
-    }
+    draft.commit();
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

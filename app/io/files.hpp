@@ -13,6 +13,24 @@ namespace fs = std::filesystem;
 /// Throws `InputError` if the file cannot be read or is longer than `limit` bytes.
 std::string read_file(const fs::path& path, size_t limit);
 
+/// A unique name beside a file, to write to first. If never committed, it is removed.
+class Draft {
+public:
+    explicit Draft(const fs::path& target);
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+    ~Draft();
+
+    /// It has the target's extension.
+    [[nodiscard]] const fs::path& path() const { return path_; }
+    /// Puts the draft in the target's place. Throws `RunError`.
+    void commit() const;
+
+private:
+    fs::path target_;
+    fs::path path_;
+};
+
 /// Writes beside the target and renames. Throws `RunError`.
 void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write);
 void write_file(const fs::path& path, std::string_view bytes);

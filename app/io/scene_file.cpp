@@ -2,7 +2,7 @@
 
 #include "app/io/toml_values.hpp"
 #include "sim/errors.hpp"
-#include "sim/simulation.hpp"
+#include "sim/scene/plan.hpp"
 
 #include <format>
 #include <map>
@@ -13,7 +13,8 @@ std::map<std::string_view, std::string_view> embedded_scenes();
 
 namespace {
 
-constexpr size_t max_scene_bytes = size_t{16} << 20U;
+constexpr size_t max_events = 1'000'000;
+constexpr size_t max_scene_bytes = size_t{64} << 20U;
 
 class SceneReader {
 public:
@@ -26,7 +27,10 @@ public:
             scene_ = default_scene(std::max<size_t>(list_size("material", max_materials), 1),
                                    list_size("particles", max_fills));
             table_ = parameters(scene_);
-            read_table(root_, "");
+            list_size("event", max_events);
+            read_values(root_, "");
+            table_ = parameters(scene_); // For the names that entries have by now.
+            read_events();
             for (const std::string& setting : settings) {
                 apply(setting);
             }
@@ -34,6 +38,8 @@ public:
             return scene_;
         } catch (const ParameterError& error) {
             throw InputError(std::format("{}: {}", origin_of(error.key()), error.what()));
+        } catch (const EventError& error) {
+            throw InputError(std::format("{}:{}: {}", label_, event_lines_.at(error.event()), error.what()));
         }
     }
 
@@ -77,45 +83,60 @@ private:
         return node->as_array()->size();
     }
 
-    void read_table(const toml::table& table, const std::string& prefix) {
-        constexpr int deepest = 4;
-        for (const auto& [name, node] : table) {
-            const std::string key = prefix + std::string(name.str());
+    void read_values(const toml::table& table, const std::string& prefix) {
+        visit_leaves(table, prefix, [&](const std::string& key, const toml::node& node) {
             remember(key, node);
-            if ((key == "material" || key == "particles")) {
+            if (key == "material" || key == "particles") {
                 size_t position = 0;
                 for (const toml::node& entry : *node.as_array()) {
                     const std::string entry_key = std::format("{}.{}", key, position++);
                     remember(entry_key, entry);
-                    read_table(*entry.as_table(), entry_key + '.');
+                    read_values(*entry.as_table(), entry_key + '.');
                 }
-            } else if (node.is_array_of_tables()) {
-                throw ParameterError(key, "no such list; the lists are [[material]] and [[particles]]");
-            } else if (node.is_table() && std::ranges::count(key, '.') < deepest) {
-                read_table(*node.as_table(), key + '.');
-            } else {
+            } else if (key != "event" && node.is_array_of_tables()) {
+                throw ParameterError(key, "no such list; the lists are [[material]], [[particles]] and [[event]]");
+            } else if (key != "event") {
                 const Parameter& parameter = find_parameter(table_, key);
                 parameter.store(value_for(parameter, node));
             }
+        });
+    }
+
+    void read_events() {
+        std::multimap<double, std::pair<Event, uint32_t>> by_time;
+        const toml::array* list = root_["event"].as_array();
+        for (size_t i = 0; list != nullptr && i < list->size(); ++i) {
+            const toml::table& entry = *(*list)[i].as_table();
+            remember("event", entry);
+            const double time = entry["time"].value_or(-1.0);
+            const toml::table* changes = entry["set"].as_table();
+            if (!(time >= 0 && time <= 1e9) || changes == nullptr || entry.size() != 2) {
+                throw ParameterError("event", "expected just `time`, in seconds from 0, and `set`, "
+                                              "as in set.spheres.drag = 1");
+            }
+            visit_leaves(*changes, "", [&](const std::string& key, const toml::node& node) {
+                const uint32_t line = node.source().begin.line;
+                try {
+                    const Parameter& parameter = find_live_parameter(table_, key);
+                    by_time.insert({time, {{time, parameter.key, value_for(parameter, node)}, line}});
+                } catch (const ParameterError& error) {
+                    throw InputError(std::format("{}:{}: {}", label_, line, error.what()));
+                }
+            });
+        }
+        for (auto& [time, entry] : by_time) {
+            scene_.events.push_back(std::move(entry.first));
+            event_lines_.push_back(entry.second);
         }
     }
 
     void apply(const std::string& setting) {
-        const size_t equals = setting.find('=');
-        if (equals == std::string::npos) {
-            throw InputError(std::format("--set {}: expected KEY=VALUE", setting));
-        }
-        const std::string key = trimmed(setting.substr(0, equals));
+        const auto [key, typed] = split_setting(setting);
         origins_[key] = "--set " + setting;
-        table_ = parameters(scene_); // For the names that entries have by now.
+        table_ = parameters(scene_); // An earlier setting may have changed a name.
         const Parameter& parameter = find_parameter(table_, key);
         origins_[parameter.key] = origins_[key];
-        parameter.store(value_for(parameter, trimmed(setting.substr(equals + 1))));
-    }
-
-    static std::string trimmed(std::string text) {
-        text.erase(text.find_last_not_of(' ') + 1);
-        return text.erase(0, text.find_first_not_of(' '));
+        parameter.store(value_for(parameter, typed));
     }
 
     std::string label_;
@@ -123,6 +144,7 @@ private:
     Scene scene_;
     std::vector<Parameter> table_;
     std::map<std::string, std::string> origins_;
+    std::vector<uint32_t> event_lines_;
 };
 
 } // namespace
@@ -135,12 +157,20 @@ std::vector<SceneSource> built_in_scenes() {
     return scenes;
 }
 
+SceneSource read_scene(const fs::path& file) {
+    return {file.string(), read_file(file, max_scene_bytes), file};
+}
+
 SceneSource find_scene(const std::string& name) {
     std::error_code ignored;
     const fs::file_status status = fs::status(name, ignored);
     if (fs::exists(status) && !fs::is_directory(status)) {
-        return {name, read_file(name, max_scene_bytes), name};
+        return read_scene(name);
     }
+    return built_in_scene(name);
+}
+
+SceneSource built_in_scene(const std::string& name) {
     std::string names;
     for (SceneSource& scene : built_in_scenes()) {
         if (scene.label == name) {

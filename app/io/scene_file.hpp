@@ -17,6 +17,11 @@ struct SceneSource {
 };
 
 std::vector<SceneSource> built_in_scenes();
+/// Throws `InputError`.
+SceneSource built_in_scene(const std::string& name);
+
+/// Throws `InputError`.
+SceneSource read_scene(const fs::path& file);
 
 /// A file of that name, or else the built-in scene. Throws `InputError`.
 SceneSource find_scene(const std::string& name);

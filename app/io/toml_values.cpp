@@ -60,6 +60,18 @@ toml::table parse_toml(std::string_view text, const std::string& label) {
     }
 }
 
+std::pair<std::string, std::string> split_setting(const std::string& setting) {
+    const size_t equals = setting.find('=');
+    if (equals == std::string::npos) {
+        throw InputError(std::format("--set {}: expected KEY=VALUE", setting));
+    }
+    const auto trimmed = [](std::string text) {
+        text.erase(text.find_last_not_of(' ') + 1);
+        return text.erase(0, text.find_first_not_of(' '));
+    };
+    return {trimmed(setting.substr(0, equals)), trimmed(setting.substr(equals + 1))};
+}
+
 std::optional<Value> to_value(const toml::node& node) {
     switch (node.type()) {
     case toml::node_type::boolean:

@@ -12,6 +12,22 @@ namespace tumble {
 /// Throws `InputError` with the label, line and cause.
 toml::table parse_toml(std::string_view text, const std::string& label);
 
+/// Calls `visit(dotted_key, node)` for everything in the table and its tables that is not a table.
+template <class Visit> void visit_leaves(const toml::table& table, const std::string& prefix, const Visit& visit) {
+    constexpr int most_dots = 4; // No key has more.
+    for (const auto& [name, node] : table) {
+        const std::string key = prefix + std::string(name.str());
+        if (node.is_table() && std::ranges::count(key, '.') < most_dots) {
+            visit_leaves(*node.as_table(), key + '.', visit);
+        } else {
+            visit(key, node);
+        }
+    }
+}
+
+/// The two sides of KEY=VALUE. Throws `InputError`.
+std::pair<std::string, std::string> split_setting(const std::string& setting);
+
 /// Empty if no parameter takes a value of that shape.
 std::optional<Value> to_value(const toml::node& node);
 

@@ -43,7 +43,7 @@ int usable_threads(int wanted) {
 CpuDevice::CpuDevice(int threads) : arena_(usable_threads(threads)) {}
 
 std::string CpuDevice::name() const {
-    return std::format("CPU, {} thread{}", threads(), threads() == 1 ? "" : "s");
+    return std::format("CPU, {} thread{}", processors(), processors() == 1 ? "" : "s");
 }
 
 std::optional<uint64_t> CpuDevice::free_bytes() const {

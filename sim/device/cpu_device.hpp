@@ -17,7 +17,7 @@ public:
     [[nodiscard]] Backend backend() const override { return Backend::cpu; }
     [[nodiscard]] std::string name() const override;
     [[nodiscard]] std::optional<uint64_t> free_bytes() const override;
-    [[nodiscard]] int threads() const { return arena_.max_concurrency(); }
+    [[nodiscard]] int processors() const override { return arena_.max_concurrency(); }
 
     void copy(void* to, const void* from, size_t bytes) override;
     void zero(void* data, size_t bytes) override;

@@ -47,6 +47,7 @@ CudaDevice::CudaDevice(int card) : card_(card) {
     cudaDeviceProp properties{};
     check_cuda(cudaGetDeviceProperties(&properties, card), "cudaGetDeviceProperties");
     name_ = properties.name;
+    multiprocessors_ = properties.multiProcessorCount;
     cudaStream_t stream = nullptr;
     check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreate");
     stream_.reset(stream);

@@ -35,7 +35,7 @@ public:
     [[nodiscard]] Backend backend() const override { return Backend::cuda; }
     [[nodiscard]] std::string name() const override { return name_; }
     [[nodiscard]] std::optional<uint64_t> free_bytes() const override;
-    [[nodiscard]] int card() const { return card_; }
+    [[nodiscard]] int processors() const override { return multiprocessors_; }
 
     /// Also makes the card current, which CUDA tracks for each host thread.
     [[nodiscard]] cudaStream_t stream() const;
@@ -91,6 +91,7 @@ private:
     void make_current() const;
 
     int card_;
+    int multiprocessors_ = 0;
     std::string name_;
     CudaOwner<cudaStream_t, cudaStreamDestroy> stream_;
 };

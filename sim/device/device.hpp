@@ -47,6 +47,8 @@ public:
 
     [[nodiscard]] virtual Backend backend() const = 0;
     [[nodiscard]] virtual std::string name() const = 0;
+    /// CPU threads, or a card's multiprocessors.
+    [[nodiscard]] virtual int processors() const = 0;
     /// Bytes that could still be allocated, where the system tells.
     [[nodiscard]] virtual std::optional<uint64_t> free_bytes() const = 0;
     [[nodiscard]] const DeviceUsage& usage() const { return usage_; }

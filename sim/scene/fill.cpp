@@ -2,9 +2,9 @@
 
 #include "sim/errors.hpp"
 #include "sim/grid/hash_grid.hpp"
-#include "sim/spheres/ball.hpp"
 
 #include <format>
+#include <unordered_set>
 
 namespace tumble {
 namespace {
@@ -22,13 +22,58 @@ glm::dvec3 lattice_shape(const FillPlan& plan) {
     return glm::floor((plan.bounds.max - plan.bounds.min) / (2 * plan.radius) + slack);
 }
 
+/// A box is filled from its low corner, and a round region about its middle.
+glm::dvec3 first_site(const FillPlan& plan) {
+    const glm::dvec3 spare = plan.bounds.max - plan.bounds.min - lattice_shape(plan) * (2 * plan.radius);
+    return plan.bounds.min + plan.radius + spare * (plan.region.round ? 0.5 : 0.0);
+}
+
+/// The lattice sites that spheres are in the way of.
+class TakenSites {
+public:
+    TakenSites(const FillPlan& plan, double margin)
+        : first_(first_site(plan)), shape_(lattice_shape(plan)), spacing_(2 * plan.radius),
+          clearance_(plan.radius + margin) {}
+
+    void add(glm::dvec3 centre, double radius) {
+        const double reach = radius + clearance_;
+        const glm::ivec3 low = glm::clamp(glm::ceil((centre - reach - first_) / spacing_), glm::dvec3(0), shape_);
+        const glm::ivec3 high = glm::clamp(glm::floor((centre + reach - first_) / spacing_), glm::dvec3(-1), shape_ - 1.0);
+        for (int z = low.z; z <= high.z; ++z) {
+            for (int y = low.y; y <= high.y; ++y) {
+                for (int x = low.x; x <= high.x; ++x) {
+                    const glm::dvec3 site = first_ + glm::dvec3(x, y, z) * spacing_;
+                    if (glm::distance(site, centre) < reach) {
+                        taken_.insert(number_of(site));
+                    }
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] bool contains(glm::dvec3 site) const {
+        return !taken_.empty() && taken_.contains(number_of(site));
+    }
+
+private:
+    [[nodiscard]] uint64_t number_of(glm::dvec3 site) const {
+        const glm::dvec3 at = glm::round((site - first_) / spacing_);
+        return static_cast<uint64_t>((at.z * shape_.y + at.y) * shape_.x + at.x);
+    }
+
+    glm::dvec3 first_;
+    glm::dvec3 shape_;
+    double spacing_;
+    double clearance_;
+    std::unordered_set<uint64_t> taken_;
+};
+
 /// Visits up to `limit` free sites, x fastest and y slowest, and returns how many there were.
 template <class Visit> uint64_t visit_sites(const FillPlan& plan, uint64_t limit, Visit visit) {
     const glm::uvec3 shape = lattice_shape(plan);
     const double spacing = 2 * plan.radius;
     const double clearance = plan.radius * (1 - 1e3 * slack);
-    const glm::dvec3 spare = plan.bounds.max - plan.bounds.min - glm::dvec3(shape) * spacing;
-    const glm::dvec3 first = plan.bounds.min + plan.radius + spare * (plan.region.round ? 0.5 : 0.0);
+    const glm::dvec3 first = first_site(plan);
     uint64_t found = 0;
     for (uint32_t y = 0; y < shape.y; ++y) {
         for (uint32_t z = 0; z < shape.z; ++z) {
@@ -120,6 +165,20 @@ void size_fill(const Scene& scene, FillPlan& plan) {
 
 } // namespace
 
+FillPlan plan_fill(const Scene& scene, size_t fill, const std::vector<Region>& taken) {
+    FillPlan plan;
+    plan.fill = fill;
+    plan.region = Region::of(scene.fills[fill], scene.domain);
+    plan.bounds = {glm::max(plan.region.min, scene.domain.min), glm::min(plan.region.max, scene.domain.max)};
+    if (!plan.region.bounds_overlap({scene.domain.min, scene.domain.max})) {
+        refuse(plan, plan.region.round ? "sphere.centre" : "box.min", "the region lies outside the domain");
+    }
+    std::ranges::copy_if(taken, std::back_inserter(plan.obstacles),
+                         [&](const Region& it) { return it.bounds_overlap(plan.bounds); });
+    size_fill(scene, plan);
+    return plan;
+}
+
 std::vector<FillPlan> plan_fills(const Scene& scene) {
     std::vector<Region> taken;
     if (const Body ball = ball_target(scene, 0); ball.radius > 0) {
@@ -131,34 +190,27 @@ std::vector<FillPlan> plan_fills(const Scene& scene) {
         if (scene.fills[i].count == 0) {
             continue;
         }
-        FillPlan& plan = plans.emplace_back();
-        plan.fill = i;
-        plan.region = Region::of(scene.fills[i], scene.domain);
-        plan.bounds = {glm::max(plan.region.min, scene.domain.min),
-                       glm::min(plan.region.max, scene.domain.max)};
-        if (!plan.region.bounds_overlap({scene.domain.min, scene.domain.max})) {
-            refuse(plan, plan.region.round ? "sphere.centre" : "box.min",
-                   "the region lies outside the domain");
+        if (scene.fills[i].time) {
+            plans.push_back(plan_fill(scene, i));
+        } else {
+            plans.push_back(plan_fill(scene, i, taken));
+            taken.push_back(plans.back().region);
         }
-        std::ranges::copy_if(taken, std::back_inserter(plan.obstacles),
-                             [&](const Region& it) { return it.bounds_overlap(plan.bounds); });
-        size_fill(scene, plan);
-        total += plan.count;
+        total += plans.back().count;
         if (total > max_particles) {
-            refuse(plan, "count", std::format("the fills add up to over {}", max_particles));
+            refuse(plans.back(), "count", std::format("the fills add up to over {}", max_particles));
         }
-        taken.push_back(plan.region);
     }
     return plans;
 }
 
 Kind kind_of(const Scene& scene, const FillPlan& plan) {
     const double density = scene.materials[material_of(scene, plan.fill)].density;
-    return {static_cast<float>(plan.radius),
-            static_cast<float>(1 / (density * sphere_volume(plan.radius)))};
+    const auto radius = static_cast<float>(plan.radius);
+    return {radius, static_cast<float>(1 / (density * sphere_volume(radius)))};
 }
 
-void add_fill(const Scene& scene, const FillPlan& plan, Particles& particles,
+void add_fill(const Scene& scene, const FillPlan& plan, const Body& ball, Particles& particles,
               std::vector<Origin>& origins) {
     const Fill& fill = scene.fills[plan.fill];
     const Coordinates coordinates = Coordinates::spanning(scene.domain.min, scene.domain.max);
@@ -172,8 +224,21 @@ void add_fill(const Scene& scene, const FillPlan& plan, Particles& particles,
         particles.kinds.push_back(wanted);
     }
 
+    TakenSites taken(plan, std::sqrt(3.0) * fill.jitter * plan.radius);
+    if (fill.time) {
+        if (ball.radius > 0) {
+            taken.add(ball.centre, ball.radius);
+        }
+        for (const Place& place : particles.places) {
+            taken.add(coordinates.to_metres(place.point), particles.kinds[place.kind].radius);
+        }
+    }
+
     const glm::dvec3 to_byte = 255.0 / (plan.bounds.max - plan.bounds.min);
     visit_sites(plan, plan.count, [&](glm::dvec3 site) {
+        if (taken.contains(site)) {
+            return;
+        }
         const auto id = static_cast<uint32_t>(origins.size());
         const glm::dvec3 jitter = glm::dvec3(random_vector(seed, id)) * (fill.jitter * plan.radius);
         const glm::dvec3 position = glm::clamp(site + jitter, scene.domain.min + plan.radius,

@@ -3,6 +3,7 @@
 
 #include "sim/particles.hpp"
 #include "sim/scene/region.hpp"
+#include "sim/spheres/ball.hpp"
 
 namespace tumble {
 
@@ -19,10 +20,14 @@ struct FillPlan {
 /// Throws `ParameterError` if a fill has no room, or passes a limit on size or count.
 std::vector<FillPlan> plan_fills(const Scene& scene);
 
+/// For a timed fill, which does not depend on the others.
+FillPlan plan_fill(const Scene& scene, size_t fill, const std::vector<Region>& taken = {});
+
 Kind kind_of(const Scene& scene, const FillPlan& plan);
 
-/// Appends the plan's spheres, with ids that follow on from `origins`.
-void add_fill(const Scene& scene, const FillPlan& plan, Particles& particles,
+/// Appends the plan's spheres, with ids that follow on from `origins`. A timed fill leaves out
+/// those that would overlap a particle or the ball.
+void add_fill(const Scene& scene, const FillPlan& plan, const Body& ball, Particles& particles,
               std::vector<Origin>& origins);
 
 } // namespace tumble

@@ -103,7 +103,7 @@ Value Parameter::checked(const Value& value) const {
     throw ParameterError(key, std::format("expected {}, not {:.80}", expectation(), to_text(value)));
 }
 
-std::string nearest_word(std::string_view word, std::span<const std::string_view> candidates) {
+std::string nearest_word(std::string_view word, std::span<const std::string> candidates) {
     constexpr size_t longest_compared = 100;
     word = word.substr(0, longest_compared);
     // The last part counts extra, so that a right name in a wrong table is still found.
@@ -111,7 +111,7 @@ std::string nearest_word(std::string_view word, std::span<const std::string_view
         return edit_distance(word, candidate) +
                2 * edit_distance(last_part(word), last_part(candidate));
     };
-    return candidates.empty() ? "" : std::string(std::ranges::min(candidates, {}, cost));
+    return candidates.empty() ? "" : *std::ranges::min_element(candidates, {}, cost);
 }
 
 const Parameter& find_parameter(std::span<const Parameter> table, std::string_view key) {
@@ -120,7 +120,7 @@ const Parameter& find_parameter(std::span<const Parameter> table, std::string_vi
             return parameter;
         }
     }
-    std::vector<std::string_view> keys;
+    std::vector<std::string> keys;
     for (const Parameter& parameter : table) {
         keys.push_back(parameter.key);
         if (!parameter.alias.empty()) {

@@ -63,6 +63,6 @@ const Parameter& find_parameter(std::span<const Parameter> table, std::string_vi
 void set_parameter(Scene& scene, std::string_view key, const Value& value);
 
 /// The candidate that the fewest typing slips would turn into `word`.
-std::string nearest_word(std::string_view word, std::span<const std::string_view> candidates);
+std::string nearest_word(std::string_view word, std::span<const std::string> candidates);
 
 } // namespace tumble

@@ -58,9 +58,14 @@ Scene default_scene(size_t materials, size_t fills) {
     return scene;
 }
 
+Scene without_events(const Scene& scene) {
+    const auto& [simulation, domain, spheres, ball, tool, materials, fills, camera, look, events] = scene;
+    return {simulation, domain, spheres, ball, tool, materials, fills, camera, look, {}};
+}
+
 size_t material_of(const Scene& scene, size_t fill) {
     const std::string& wanted = scene.fills.at(fill).material;
-    std::vector<std::string_view> names;
+    std::vector<std::string> names;
     for (const Material& material : scene.materials) {
         if (wanted.empty() || material.name == wanted) {
             return names.size();

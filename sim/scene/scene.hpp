@@ -19,6 +19,11 @@ constexpr auto names_of(Model /*tag*/) { return std::to_array<std::string_view>(
 enum class Face { wall };
 constexpr auto names_of(Face /*tag*/) { return std::to_array<std::string_view>({"wall"}); }
 
+enum class ToolMode { none, grab, push, stir };
+constexpr auto names_of(ToolMode /*tag*/) {
+    return std::to_array<std::string_view>({"none", "grab", "push", "stir"});
+}
+
 /// `shaders/colour.glsl` counts on this order.
 enum class ColourBy { speed, vx, vy, vz, height, radius, id, start, cell, material };
 constexpr auto names_of(ColourBy /*tag*/) {
@@ -68,6 +73,14 @@ struct BallSettings {
     double max_speed{};
 };
 
+struct ToolSettings {
+    ToolMode mode{};
+    glm::dvec3 position{};
+    double radius{};
+    double speed{};
+    double strength{};
+};
+
 struct Material {
     std::string name;
     double density{};
@@ -75,7 +88,7 @@ struct Material {
     bool visible{};
 };
 
-/// A region that starts out full of spheres on a cubic lattice.
+/// A region that is filled with spheres on a cubic lattice, at the start or at a time.
 struct Fill {
     std::string name;
     std::string material;
@@ -87,6 +100,7 @@ struct Fill {
     std::optional<double> sphere_radius;
     glm::dvec3 velocity{};
     double jitter{};
+    std::optional<double> time;
 };
 
 struct CameraSettings {
@@ -110,17 +124,35 @@ struct LookSettings {
     double cut_offset{};
 };
 
+/// Sets a parameter at the first boundary between frames that is not before its time.
+struct Event {
+    double time = 0; ///< s
+    std::string key;
+    Value value;
+    bool improvised = false; ///< Made while running, rather than read from the scene.
+};
+
 /// Start from `default_scene()`: a value-initialised scene is not valid.
 struct Scene {
     SimulationSettings simulation;
     Domain domain;
     SpheresSettings spheres;
     BallSettings ball;
+    ToolSettings tool;
     std::vector<Material> materials;
     std::vector<Fill> fills;
     CameraSettings camera;
     LookSettings look;
+    std::vector<Event> events; ///< In order of time.
 };
+
+/// A copy that stays cheap however long a recording is.
+Scene without_events(const Scene& scene);
+
+/// The boundary, counted in frames, at which something with this time happens.
+inline double frame_at(const Scene& scene, double time) {
+    return std::ceil(time / scene.simulation.frame_time - 1e-6);
+}
 
 /// Every parameter at its default, with that many materials and fills.
 Scene default_scene(size_t materials = 1, size_t fills = 0);

@@ -89,6 +89,23 @@ void describe(BallSettings& it, const Section& table, const Scale& scale) {
         .help = "The fastest that the ball moves or grows."});
 }
 
+void describe(ToolSettings& it, const Section& table, const Scale& scale) {
+    table.add(it.mode, {.name = "mode", .initial = "none",
+        .help = "What the tool does to the spheres within it. The mouse sets this while it drags."});
+    table.add(it.position, {.name = "position", .initial = glm::dvec3(0), .unit = "m",
+        .range = anywhere, .slider = scale.inside,
+        .help = "Where the tool appears, and heads for when this changes."});
+    table.add(it.radius, {.name = "radius", .initial = 0.3, .unit = "m", .range = {1e-6, 1e6},
+        .slider = {0.02 * scale.length, 0.5 * scale.length},
+        .help = "How far the tool reaches, and the size of a dropped ball of spheres."});
+    table.add(it.speed, {.name = "speed", .initial = 3.0, .unit = "m/s", .range = {1e-6, 1e3},
+        .slider = {0.1, 10}, .logarithmic = true,
+        .help = "The fastest that the tool moves, pushes or stirs."});
+    table.add(it.strength, {.name = "strength", .initial = 60.0, .unit = "1/s", .range = {0, 1e6},
+        .slider = {1, 500}, .logarithmic = true,
+        .help = "Rate at which spheres take up the motion that the tool asks of them."});
+}
+
 void describe(Material& it, const Section& table) {
     table.add(it.name, {.name = "name", .initial = "", .range = name_length, .effect = restart,
         .help = "What fills and --set call this material."});
@@ -129,6 +146,10 @@ void describe(Fill& it, const Section& table, const Scale& scale) {
         .help = "The velocity that the spheres start with."});
     table.add(it.jitter, {.name = "jitter", .initial = 0.01, .range = {0, 0.5}, .effect = restart,
         .help = "Random offset from the lattice on each axis, as a fraction of the radius."});
+    table.add(it.time, {.name = "time", .unit = "s", .range = {0, 1e9}, .slider = {0, 30},
+        .effect = restart,
+        .help = "When the spheres appear; places that are taken by then stay empty. Automatic "
+                "is before the start."});
 }
 
 void describe(CameraSettings& it, const Section& table, const Scale& scale) {
@@ -179,6 +200,7 @@ std::vector<Parameter> parameters(Scene& scene) {
     describe(scene.domain, {rows, "domain"});
     describe(scene.spheres, {rows, "spheres"});
     describe(scene.ball, {rows, "ball"}, scale);
+    describe(scene.tool, {rows, "tool"}, scale);
     for (size_t i = 0; i < scene.materials.size(); ++i) {
         describe(scene.materials[i], Section::entry(rows, "material", i, scene.materials[i].name));
     }

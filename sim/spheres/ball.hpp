@@ -1,4 +1,4 @@
-// The ball that pushes spheres aside. It is driven: nothing pushes back on it.
+// How the ball and the tool move. Both are driven: nothing pushes back on them.
 #pragma once
 
 #include "sim/scene/scene.hpp"
@@ -28,6 +28,21 @@ inline Body approach(const Body& body, const Body& target, double reach) {
     const double distance = glm::distance(from, target.centre);
     return {distance <= reach ? target.centre : glm::mix(from, target.centre, reach / distance),
             std::clamp(target.radius, body.radius - reach, body.radius + reach)};
+}
+
+/// Where the ball is at the end of a frame that it began as `ball`.
+inline Body next_ball(const Scene& scene, const Body& ball, uint32_t frame) {
+    const double frame_time = scene.simulation.frame_time;
+    return approach(ball, ball_target(scene, (frame + 1.0) * frame_time), scene.ball.max_speed * frame_time);
+}
+
+/// Likewise for the tool, which appears and vanishes at once.
+inline Body next_tool(const Scene& scene, const Body& tool) {
+    if (scene.tool.mode == ToolMode::none) {
+        return {};
+    }
+    const Body target{scene.tool.position, scene.tool.radius};
+    return {approach(tool, target, scene.tool.speed * scene.simulation.frame_time).centre, target.radius};
 }
 
 } // namespace tumble

@@ -87,7 +87,7 @@ template <class Kinds> struct StepSpheres {
         Place place = sorted.places[slot];
         Motion motion = sorted.motions[slot];
         OverlapFilter<Kinds, ContactSum<Kinds>> contacts{
-            sorted, kinds, unit, place, {law, kinds, place.kind, motion, from_ball(place, motion)}};
+            sorted, kinds, unit, place, {law, kinds, place.kind, motion, from_ball(place, motion) + from_tool(place, motion)}};
         for_each_neighbour(sorted, slot, place.point, contacts);
         motion.velocity = kick(law, motion.velocity, contacts.touch.acceleration);
 
@@ -108,6 +108,21 @@ template <class Kinds> struct StepSpheres {
         moved.store(slot, place, motion);
     }
 
+    [[nodiscard]] TUMBLE_PORTABLE float time_in_frame() const {
+        return static_cast<float>(inputs->first_step + step) * law.time_step;
+    }
+
+    [[nodiscard]] TUMBLE_PORTABLE glm::vec3 from_tool(const Place& place, const Motion& motion) const {
+        if (inputs->tool_law.mode == ToolMode::none) {
+            return glm::vec3(0);
+        }
+        const Path tool = inputs->tool;
+        const glm::vec3 offset = (glm::vec3(place.point) * unit - tool.centre - tool.velocity * time_in_frame()) / tool.radius;
+        return glm::dot(offset, offset) < 1
+                   ? tool_acceleration(inputs->tool_law, offset, motion.velocity - tool.velocity, law.gravity)
+                   : glm::vec3(0);
+    }
+
     /// The ball touches a sphere as one of the sphere's own kind would, but never attracts.
     [[nodiscard]] TUMBLE_PORTABLE glm::vec3 from_ball(const Place& place,
                                                       const Motion& motion) const {
@@ -115,7 +130,7 @@ template <class Kinds> struct StepSpheres {
         if (ball.radius == 0 && ball.growth == 0) {
             return glm::vec3(0);
         }
-        const float time = static_cast<float>(inputs->first_step + step) * law.time_step;
+        const float time = time_in_frame();
         const glm::vec3 offset = ball.centre + ball.velocity * time - glm::vec3(place.point) * unit;
         const float reach = ball.radius + ball.growth * time + kinds.radius(place.kind);
         const float square = glm::dot(offset, offset) + coincident;
@@ -135,51 +150,6 @@ struct StoreInputs {
     StepInputs value;
     StepInputs* to;
     TUMBLE_PORTABLE void operator()(uint32_t /*i*/) const { *to = value; }
-};
-
-struct WriteDrawn {
-    MovedView moved;
-    ManyKinds kinds;
-    glm::vec3 unit;
-    FrameBuffers buffers;
-    TUMBLE_PORTABLE void operator()(uint32_t i) const {
-        const Place place = moved.places[i];
-        const Motion motion = moved.motions[i];
-        buffers.spheres[i] = {glm::vec3(place.point) * unit, kinds.radius(place.kind)};
-        buffers.motions[i] = motion;
-    }
-};
-
-/// Counts every contact, and keeps as many as there is room for.
-struct ListContacts {
-    struct Append {
-        ContactPair* pairs;
-        uint32_t capacity;
-        uint32_t* count;
-        uint32_t own;
-        TUMBLE_PORTABLE void operator()(const Place& /*other*/, const Motion& motion,
-                                        glm::vec3 /*offset*/, float /*square*/) const {
-            if (const uint32_t at = take_ticket(*count); at < capacity) {
-                pairs[at] = {own, motion.id};
-            }
-        }
-    };
-    static constexpr uint32_t everyone = ~0U;
-
-    SortedView sorted;
-    ManyKinds kinds;
-    glm::vec3 unit;
-    Append append; ///< Its `own` picks the particle, or `everyone`.
-
-    TUMBLE_PORTABLE void operator()(uint32_t slot) const {
-        const uint32_t id = sorted.motions[slot].id;
-        if (append.own == everyone || append.own == id) {
-            const Place place = sorted.places[slot];
-            OverlapFilter<ManyKinds, Append> contacts{sorted, kinds, unit, place, append};
-            contacts.touch.own = id;
-            for_each_neighbour(sorted, slot, place.point, contacts);
-        }
-    }
 };
 
 } // namespace tumble

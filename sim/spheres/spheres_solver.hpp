@@ -1,7 +1,7 @@
 // Schedules the `spheres` kernels. Compiled once for each back end.
 #pragma once
 
-#include "sim/spheres/kernels.hpp"
+#include "sim/spheres/observers.hpp"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ public:
         : device_(&device), kinds_(setup.particles->kinds), device_kinds_(device, kinds_),
           unit_(setup.coordinates.unit), steps_per_metre_(1.0 / setup.coordinates.unit),
           cells_(device, make_grid(setup), *setup.particles), inputs_(device, 1), unstable_(device),
-          recordings_(device) {}
+          lane_sums_(device, many_lanes), sums_(device, few_lanes, Memory::host_visible), recordings_(device) {}
 
     void step(const SpheresLaw& law, StepInputs inputs, uint32_t count, SortMethod method) override {
         if (law != law_) {
@@ -63,11 +63,46 @@ public:
 
     [[nodiscard]] const HashGrid& grid() const override { return cells_.grid(); }
 
+    void save(const StateBuffers& to) override {
+        settle(SortMethod::incremental);
+        device_->copy(to.places, cells_.sorted().places, cells_.size() * sizeof(Place));
+        device_->copy(to.motions, cells_.sorted().motions, cells_.size() * sizeof(Motion));
+    }
+
+    void load(const StateBuffers& from) override {
+        settle(SortMethod::incremental); // Empties the count of what is being replaced.
+        device_->synchronize();
+        unstable_.lower();
+        device_->for_each("load", cells_.size(), StoreParticles{cells_.moved(), from.places, from.motions});
+        in_order_ = false;
+    }
+
+    Statistics statistics(glm::vec3 gravity) override {
+        // A CPU reads best from few streams, and a card needs many threads.
+        const uint32_t lanes = device_->backend() == Backend::cpu ? 1 : many_lanes;
+        const ParticleStatistics source{cells_.moved(), device_kinds_.data(), gravity * unit_};
+        device_->for_each("statistics", lanes, SumLanes<ParticleStatistics>{source, cells_.size(), lanes, lane_sums_.data()});
+        device_->for_each("sums", few_lanes, SumLanes<const Statistics*>{lane_sums_.data(), lanes, few_lanes, sums_.data()});
+        device_->synchronize();
+        Statistics total;
+        for (uint32_t lane = 0; lane < few_lanes; ++lane) {
+            total.add(sums_.data()[lane]);
+        }
+        return total;
+    }
+
     Particles download() override {
         settle(SortMethod::incremental);
         Particles particles = cells_.download();
         particles.kinds = kinds_;
         return particles;
+    }
+
+    std::pair<Place, Motion> find(uint32_t id) override {
+        const Array<Place> place(*device_, 1);
+        const Array<Motion> motion(*device_, 1);
+        device_->for_each("find", cells_.size(), FindParticle{cells_.moved(), id, {place.data(), motion.data()}});
+        return {place.download().front(), motion.download().front()};
     }
 
     std::vector<uint32_t> download_keys() override { return cells_.download_keys(); }
@@ -92,6 +127,9 @@ public:
     }
 
 private:
+    static constexpr uint32_t many_lanes = 32768;
+    static constexpr uint32_t few_lanes = 1024;
+
     static HashGrid make_grid(const SolverSetup& setup) {
         const glm::dvec3 extent = setup.coordinates.extent();
         double reach = std::max({extent.x, extent.y, extent.z}) / max_cells_per_axis;
@@ -139,6 +177,8 @@ private:
     SpheresLaw law_{};      ///< What the recordings were made with.
     Array<StepInputs> inputs_;
     Flag unstable_;
+    Array<Statistics> lane_sums_;
+    Array<Statistics> sums_;
     typename DeviceType::Recordings recordings_;
 };
 

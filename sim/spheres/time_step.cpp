@@ -11,16 +11,18 @@ namespace {
 /// Semi-implicit Euler is stable on x'' = -k x - c x' while k dt² + 2 c dt < 4.
 double stability_limit(double k, double c) { return 4 / (c + std::sqrt(c * c + 4 * k)); }
 
-double automatic_step(const Scene& scene, std::span<const Kind> kinds) {
+} // namespace
+
+double automatic_step(const Scene& scene, std::span<const Kind> kinds, double known_speed) {
     double step = 0.75 * longest_stable_step(scene, kinds);
     // However soft the spheres are, a fast one must not skip through another.
+    const double tool_speed = scene.tool.mode == ToolMode::none ? 0 : 2 * scene.tool.speed;
+    const double speed = std::max({expected_top_speed(scene), tool_speed, known_speed});
     for (const Kind& kind : kinds) {
-        step = std::min(step, 0.75 * kind.radius / expected_top_speed(scene));
+        step = std::min(step, 0.75 * kind.radius / speed);
     }
     return step;
 }
-
-} // namespace
 
 double longest_stable_step(const Scene& scene, std::span<const Kind> kinds) {
     const SpheresLaw law = make_law(scene, 0);

@@ -13,6 +13,9 @@ constexpr uint32_t max_steps_per_frame = 1'000'000;
 /// The longest step at which a dense pile of these kinds stays stable, in seconds.
 double longest_stable_step(const Scene& scene, std::span<const Kind> kinds);
 
+/// What "auto" gives, allowing also for a sphere at `known_speed` m/s.
+double automatic_step(const Scene& scene, std::span<const Kind> kinds, double known_speed = 0);
+
 /// Throws `ParameterError` if the scene fixes a step that is too long, or needs too many.
 uint32_t choose_steps_per_frame(const Scene& scene, std::span<const Kind> kinds);
 

@@ -116,7 +116,7 @@ TEST_P(Frame, MemoryStaysWithinTheStatedBytesPerParticle) {
         loop.set_sort(method);
         loop.advance(2);
     }
-    EXPECT_LE(platform.device->usage().bytes_in_use, count * solver_bytes_per_particle);
+    EXPECT_LE(platform.device->usage().bytes_in_use, count * solver_bytes_per_particle + solver_fixed_bytes);
 }
 
 TEST_P(Frame, ChangingTheCountAndThePictureSizeLeavesNothingStale) {

@@ -151,7 +151,7 @@ TEST_P(Spheres, TheBallMovesAtItsTopSpeedAndKnocksASphereAwayAtTwiceThat) {
     while (simulation.frame() < 40) {
         simulation.step(simulation.steps_per_frame());
     }
-    EXPECT_NEAR(simulation.ball().centre.x, -0.1, 1e-9);
+    EXPECT_NEAR(simulation.moment().ball.centre.x, -0.1, 1e-9);
     EXPECT_NEAR(simulation.download().motions[0].velocity.x, 2, 0.01);
 }
 

@@ -1,0 +1,292 @@
+#include "app/workbench/workbench.hpp"
+
+#include "app/io/scene_text.hpp"
+#include "app/regression/calibration.hpp"
+#include "sim/errors.hpp"
+
+#include <format>
+
+namespace tumble {
+namespace {
+
+constexpr double notice_seconds = 5;
+constexpr double disk_check_seconds = 0.25;
+
+bool goes_by_count(const Fill& fill) { return fill.count && !fill.radius; }
+
+/// The changes that need a restart, or those that do not.
+Simulation::Changes those_that(bool need_restart, Simulation::Changes changes, const Scene& scene) {
+    Scene copy = without_events(scene);
+    const std::vector<Parameter> table = parameters(copy);
+    std::erase_if(changes, [&](const auto& change) {
+        return (find_parameter(table, change.first).spec.effect == Effect::restart) != need_restart;
+    });
+    return changes;
+}
+
+bool same_events(const Scene& a, const Scene& b) {
+    return std::ranges::equal(a.events, b.events, [](const Event& x, const Event& y) {
+        return x.time == y.time && x.key == y.key && x.value == y.value;
+    });
+}
+
+/// Whether a run of `from` can be turned into one of `to` only by starting again.
+bool differs_at_the_start(const Scene& from, const Scene& to) {
+    return from.fills.size() != to.fills.size() || from.materials.size() != to.materials.size() ||
+           !those_that(true, differences(from, to), to).empty();
+}
+
+} // namespace
+
+Simulation::Changes scaled_counts(const Scene& scene, int64_t total) {
+    double now = 0;
+    for (const Fill& fill : scene.fills) {
+        now += goes_by_count(fill) ? static_cast<double>(fill.count.value_or(0)) : 0;
+    }
+    Simulation::Changes changes;
+    for (size_t i = 0; i < scene.fills.size(); ++i) {
+        if (goes_by_count(scene.fills[i])) {
+            const double share = now > 0 ? static_cast<double>(scene.fills[i].count.value_or(0)) / now : 1;
+            changes.emplace_back(std::format("particles.{}.count", i), int64_t{std::llround(share * static_cast<double>(total))});
+        }
+    }
+    return changes;
+}
+
+std::vector<std::string> counts_to_suit(const Platform& platform, const Scene& scene) {
+    // Smaller spheres also take shorter steps, so the work grows as the count to the power 4/3.
+    // These anchors, two CPU threads and a card of 132 multiprocessors, run the demo in real time.
+    const Device& device = *platform.device;
+    const bool on_cpu = device.backend() == Backend::cpu;
+    double total = (on_cpu ? 6e3 : 1e6) * std::pow(device.processors() / (on_cpu ? 2.0 : 132.0), 0.75);
+    if (platform.context && platform.context->info().software) {
+        total = std::min(total, 5e4);
+    }
+    std::vector<std::string> settings;
+    for (const auto& [key, value] : scaled_counts(scene, 1000 * std::llround(total / 1000))) {
+        settings.push_back(key + '=' + to_text(value));
+    }
+    return settings;
+}
+
+Workbench::Workbench(Platform& platform, Document document, SortChoice sort)
+    : platform_(&platform), document_(std::move(document)), player_(platform, document_.scene(), sort),
+      started_from_(document_.scene()) {}
+
+bool Workbench::attempt(const std::function<void()>& action) {
+    try {
+        action();
+        return true;
+    } catch (const Rewound& rewound) {
+        notice = {rewound.what(), true, {{"simulation.time_step", rewound.time_step}}};
+    } catch (const std::bad_alloc&) {
+        notice = {"Out of memory.", true};
+    } catch (const std::exception& error) {
+        notice = {error.what(), true};
+    }
+    return false;
+}
+
+void Workbench::update(double wall_seconds, Worker::Clock::time_point deadline) {
+    if (notice && !notice->is_error && (notice->age += wall_seconds) > notice_seconds) {
+        notice.reset();
+    }
+    if ((since_disk_check_ += wall_seconds) >= disk_check_seconds) {
+        since_disk_check_ = 0;
+        if (document_.changed_on_disk()) {
+            reload_waits_ = has_unsaved_edits();
+            if (!reload_waits_) {
+                reload();
+            }
+        }
+    }
+    attempt([&] {
+        if (test_maker_.busy() && test_maker_.collect(Worker::Clock::now())) {
+            const NewTest test = std::exchange(new_test_, {});
+            player_.wait();
+            write_file(test.folder / test_file::scene, scene_text(test.scene, document_.source().text));
+            write_goldens(*platform_, test.folder, test.plan, test.observed);
+            write_plan(test.folder, test.plan);
+            tell(std::format("Saved the test. Run it with: tumble check {}", test.folder.string()));
+        }
+        player_.update(wall_seconds, deadline);
+    });
+}
+
+void Workbench::document_changed() {
+    unsaved_ = document_.has_unsaved_edits();
+    needs_restart_ = differs_at_the_start(started_from_, document_.scene());
+}
+
+void Workbench::send_to_run(const Simulation::Changes& changes) {
+    player_.set(those_that(false, changes, document_.scene()));
+}
+
+bool Workbench::edit(const Simulation::Changes& changes, bool merge) {
+    return attempt([&] {
+        if (recording_ && !those_that(true, changes, document_.scene()).empty()) {
+            throw InputError("That needs a restart, which a recording cannot hold. Stop recording first.");
+        }
+        send_to_run(changes);
+        document_.edit(changes, merge);
+        document_changed();
+    });
+}
+
+void Workbench::act(const Simulation::Changes& changes) {
+    attempt([&] { player_.set(changes); });
+}
+
+void Workbench::drop_ball(glm::dvec3 centre) {
+    const Scene& scene = player_.scene();
+    Fill fill = default_scene(1, 1).fills[0];
+    fill.material = scene.fills.empty() ? "" : scene.fills[0].material;
+    // Exactly the radius of those there, so that they stay one kind.
+    fill.radius = player_.facts().radii.x;
+    const double radius = std::max(scene.tool.radius, 2 * *fill.radius);
+    const glm::dvec3 margin = glm::min((scene.domain.max - scene.domain.min) / 2.0, radius);
+    fill.sphere_centre = glm::clamp(centre, scene.domain.min + margin, scene.domain.max - margin);
+    fill.sphere_radius = radius;
+    player_.drop(fill);
+}
+
+void Workbench::undo() {
+    attempt([&] { send_to_run(document_.undo()); });
+    document_changed();
+}
+
+void Workbench::redo() {
+    attempt([&] { send_to_run(document_.redo()); });
+    document_changed();
+}
+
+void Workbench::restart() {
+    attempt([&] {
+        player_.restart(document_.scene());
+        started_from_ = document_.scene();
+        needs_restart_ = false;
+        notice.reset();
+    });
+}
+
+void Workbench::set_particle_count(int64_t total) {
+    if (edit(scaled_counts(document_.scene(), total))) {
+        restart();
+        if (needs_restart_) {
+            undo(); // It was refused, and the notice says why.
+        }
+    }
+}
+
+void Workbench::adopt(Document document) {
+    player_.restart(document.scene());
+    document_ = std::move(document);
+    started_from_ = document_.scene();
+    recording_ = reload_waits_ = false;
+    notice.reset();
+    document_changed();
+}
+
+void Workbench::open_file(const fs::path& file) {
+    attempt([&] { adopt({read_scene(file), {}}); });
+}
+
+void Workbench::open_built_in(const std::string& name) {
+    attempt([&] {
+        const SceneSource source = built_in_scene(name);
+        adopt({source, counts_to_suit(*platform_, load_scene(source))});
+    });
+}
+
+bool Workbench::save_as(const fs::path& file) {
+    stop_recording();
+    return attempt([&] {
+        document_.save_as(file);
+        reload_waits_ = false;
+        document_changed();
+        tell("Saved " + file.string());
+    });
+}
+
+void Workbench::reload() {
+    reload_waits_ = false;
+    attempt([&] {
+        Document fresh = document_.reloaded();
+        if (recording_ || differs_at_the_start(started_from_, fresh.scene()) || !same_events(started_from_, fresh.scene())) {
+            adopt(std::move(fresh));
+        } else {
+            // The user's view stays where it is unless the file moved the camera.
+            Scene known = document_.scene();
+            known.camera = document_.baseline().camera;
+            send_to_run(differences(known, fresh.scene()));
+            document_ = std::move(fresh);
+            document_changed();
+        }
+        tell("Reloaded " + document_.source().label);
+    });
+}
+
+Scene Workbench::script_so_far() {
+    Simulation& simulation = player_.settle();
+    Scene script = simulation.script();
+    script.simulation.duration = simulation.time();
+    return script;
+}
+
+void Workbench::start_recording() {
+    restart();
+    recording_ = !needs_restart_;
+    player_.playback.set_paused(false);
+}
+
+void Workbench::stop_recording() {
+    if (!recording_) {
+        return;
+    }
+    attempt([&] {
+        document_.replace(script_so_far());
+        recording_ = false;
+        started_from_ = document_.scene();
+        player_.playback.set_paused(true);
+        document_changed();
+        tell(std::format("Recorded {} events over {:.3g} s. Reset replays them; save to keep them.",
+                         document_.scene().events.size(), document_.scene().simulation.duration));
+    });
+}
+
+void Workbench::save_as_test(const fs::path& folder) {
+    attempt([&] {
+        if (making_test()) {
+            throw InputError("The last test is still being made.");
+        }
+        if (fs::exists(folder) && !fs::is_empty(folder)) {
+            throw InputError(std::format("{} is not empty; a test needs a new folder.", folder.string()));
+        }
+        prepare_folder(folder);
+        new_test_ = {folder, script_so_far(), {}, {}};
+        player_.playback.set_paused(true);
+        const PlatformRequest request{{.backend = platform_->device->backend()}, {}};
+        test_maker_.start([this, request, frames = player_.facts().frame](const std::stop_token& stop) {
+            Platform own = open_platform(request, nullptr);
+            new_test_.plan = calibrate(*own.device, new_test_.scene, frames, stop);
+            new_test_.observed = observe(own, new_test_.scene, new_test_.plan, {}, stop);
+        });
+    });
+}
+
+void Workbench::save_timings(const fs::path& file) {
+    attempt([&] {
+        std::string text = "stage,sample,microseconds\n";
+        for (const Stage stage : stages) {
+            const Series& series = player_.loop().timings()[stage];
+            for (size_t i = 0; i < series.size(); ++i) {
+                text += std::format("{},{},{}\n", name_of(stage), i, series[i]);
+            }
+        }
+        prepare_output(file);
+        write_file(file, text);
+        tell("Saved " + file.string());
+    });
+}
+
+} // namespace tumble

@@ -1,0 +1,21 @@
+// Works out everything about a scene that can be refused, without making a particle.
+#pragma once
+
+#include "sim/scene/fill.hpp"
+#include "sim/scene/parameter.hpp"
+
+namespace tumble {
+
+struct ScenePlan {
+    std::vector<FillPlan> fills;
+    std::vector<Kind> kinds;
+    uint32_t particles = 0; ///< At most, once every timed fill has come.
+};
+
+/// Throws `ParameterError` or `EventError` for a scene that cannot run.
+ScenePlan plan_scene(const Scene& scene);
+
+/// Like `find_parameter`, but also refuses one that needs a restart.
+const Parameter& find_live_parameter(std::span<const Parameter> table, std::string_view key);
+
+} // namespace tumble
