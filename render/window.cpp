@@ -1,5 +1,6 @@
 #include "render/window.hpp"
 
+#include <cstdlib>
 #include <format>
 
 namespace tumble::render {
@@ -24,6 +25,11 @@ glm::ivec2 comfortable_size() {
 
 Window::Library::Library() {
     locate_egl_drivers(); // Wayland contexts come from EGL.
+#ifdef __linux__
+    // Otherwise GLFW tries Wayland first, which prints an error of its own.
+    const bool wayland = std::getenv("WAYLAND_DISPLAY") != nullptr || std::getenv("WAYLAND_SOCKET") != nullptr;
+    glfwInitHint(GLFW_PLATFORM, wayland ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
+#endif
     if (glfwInit() == GLFW_FALSE) {
         fail("reach a display");
     }

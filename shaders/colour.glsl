@@ -15,8 +15,10 @@ float field_value(uint particle, vec4 sphere) {
 vec3 particle_colour(uint slot, uint particle, vec4 sphere) {
     if (field == by_start) {
         vec3 start = unpackUnorm4x8(origins[motions[particle].id]).xyz;
-        float hue = 0.68 * start.z + 0.16 * (start.x - start.y);
-        return 0.62 + 0.36 * cos(6.2832 * (vec3(0.58, 0.42, 0.12) - hue * 1.15 + vec3(0, -0.17, -0.2)));
+        // Layers from blue through cream to red, tilted so that sideways mixing shows too.
+        const vec3 layers[5] = {{0.13, 0.27, 0.62}, {0.10, 0.66, 0.78}, {0.97, 0.93, 0.78}, {0.99, 0.66, 0.20}, {0.90, 0.24, 0.27}};
+        float at = 4.0 * clamp(0.78 * start.z + 0.2 * start.x + 0.16 * start.y - 0.07, 0.0, 0.999);
+        return mix(layers[int(at)], layers[int(at) + 1], fract(at));
     }
     if (field == by_cell) {
         uint bits = cells[slot] * 0x9e3779b1u;

@@ -37,7 +37,7 @@ Surface find_surface(ivec2 pixel, vec3 eye_ray, vec3 eye, vec3 ray) {
         vec4 sphere = vec4((to_eye * vec4(ball.xyz, 1)).xyz, ball.w);
         float z = sphere_depth(sphere, eye_ray.xy);
         if (z > 0.0 && z < surface.depth) {
-            surface = Surface(z, to_world(eye_ray * z - sphere.xyz) / ball.w, vec3(0.82, 0.80, 0.76), 0.6, 1.0);
+            surface = Surface(z, to_world(eye_ray * z - sphere.xyz) / ball.w, vec3(0.62, 0.63, 0.66), 0.7, 1.0);
         }
     }
     // From below, the floor is not drawn.

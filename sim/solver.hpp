@@ -47,7 +47,7 @@ struct ContactPair {
 /// Sums over the particles, for live plots.
 struct Statistics {
     double kinetic_energy = 0;   ///< J
-    double potential_energy = 0; ///< J, in gravity, from the middle of the domain.
+    double potential_energy = 0; ///< J, in gravity, above the lowest point of the domain.
     float top_speed_squared = 0;
     uint32_t occupied_cells = 0;
     uint32_t fullest_cell = 0;

@@ -38,13 +38,13 @@ Platform open_for_checks(const PlatformRequest& request) {
     }
 }
 
-void update(const std::vector<Test>& tests, const SimulatingOptions& common, const Console& console) {
+void update(std::vector<Test>& tests, const SimulatingOptions& common, const Console& console) {
     if (!common.settings.empty()) {
         throw InputError("--update would record goldens that the scene does not give; make the change in scene.toml instead of --set");
     }
     Platform platform = open_headless_platform(common.platform, true);
     print_advice(platform, console);
-    for (const Test& test : tests) {
+    for (Test& test : tests) {
         const auto frames = static_cast<uint32_t>(std::min(frame_at(test.scene, test.scene.simulation.duration), 1e9));
         const TestPlan plan = test.plan ? *test.plan : calibrate(*platform.device, test.scene, frames);
         write_goldens(platform, test.folder, plan, observe(platform, test.scene, plan, common.sort));
@@ -52,6 +52,7 @@ void update(const std::vector<Test>& tests, const SimulatingOptions& common, con
             write_plan(test.folder, plan);
         }
         console.out << (test.plan ? "updated " : "created ") << test.folder.string() << '\n';
+        test.plan = plan;
     }
 }
 
@@ -68,7 +69,7 @@ TestResult run_test(Platform& platform, const Test& test, SortChoice sort) {
 } // namespace
 
 int check_command(const CheckOptions& options, const SimulatingOptions& common, const Console& console) {
-    const std::vector<Test> tests = load_tests(options, common);
+    std::vector<Test> tests = load_tests(options, common);
     if (!options.junit.empty()) {
         prepare_output(options.junit);
     }

@@ -64,7 +64,7 @@ void draw_sort_plot(const Series& sort) {
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.35F));
     text(microseconds(levels[1]) + " µs 99th", colours::changed);
 
-    if (begin_plot("##sort", em(5), true, {0, 1.25 * levels[1] + 1})) {
+    if (begin_plot("##sort", std::max(em(4), 0.13F * ImGui::GetWindowHeight()), true, {0, 1.25 * levels[1] + 1})) {
         for (size_t i = 0; i < levels.size(); ++i) {
             ImVec4 colour = ImGui::ColorConvertU32ToFloat4(i == 0 ? colours::accent : colours::changed);
             colour.w = 0.45F;
@@ -173,7 +173,7 @@ void draw_monitor(const char* title, std::initializer_list<std::pair<const char*
         ImGui::SameLine();
         text(std::format("{}{}", name, latest >= 1000 ? with_commas(std::llround(latest)) : std::format("{:.3g}", latest)), palette.at(index++));
     }
-    if (begin_plot(std::format("##{}", title).c_str(), em(lines.size() > 1 ? 2.6F : 1.3F), false)) {
+    if (begin_plot(std::format("##{}", title).c_str(), std::max(em(1), ImGui::GetWindowHeight() * (lines.size() > 1 ? 0.07F : 0.025F)), false)) {
         index = 0;
         for (const auto& [name, series] : lines) {
             plot_line(std::format("{}#", name).c_str(), *series, palette.at(index++));

@@ -142,7 +142,7 @@ void Workbench::drop_ball(glm::dvec3 centre) {
     Fill fill = default_scene(1, 1).fills[0];
     fill.material = scene.fills.empty() ? "" : scene.fills[0].material;
     // Exactly the radius of those there, so that they stay one kind.
-    fill.radius = player_.facts().radii.x;
+    fill.radius = std::max<double>(player_.facts().radii.x, 1e-6);
     const double radius = std::max(scene.tool.radius, 2 * *fill.radius);
     const glm::dvec3 margin = glm::min((scene.domain.max - scene.domain.min) / 2.0, radius);
     fill.sphere_centre = glm::clamp(centre, scene.domain.min + margin, scene.domain.max - margin);
