@@ -26,7 +26,7 @@ target_link_libraries(
   tumble_app
   PUBLIC tumble_sim tumble_render imgui::imgui implot::implot nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 indicators::indicators PNG::PNG reproc++ Threads::Threads
-          tomlplusplus::tomlplusplus)
+          tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 
 add_executable(tumble main.cpp)
 target_link_libraries(tumble PRIVATE tumble_app)

@@ -40,7 +40,8 @@ void Buffer::write(const void* data, size_t bytes) const {
 
 void Buffer::read(void* data, size_t bytes, size_t offset) const {
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glGetNamedBufferSubData(id(), static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(bytes), data);
+    glGetNamedBufferSubData(id(), static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(bytes),
+                            data);
 }
 
 Texture::Texture(glm::ivec2 size, GLenum format)

@@ -48,7 +48,9 @@ public:
 
     void write(const void* data, size_t bytes) const;
     void read(void* data, size_t bytes, size_t offset = 0) const;
-    void bind_storage(GLuint index) const { glBindBufferBase(GL_SHADER_STORAGE_BUFFER, index, id()); }
+    void bind_storage(GLuint index) const {
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, index, id());
+    }
     void bind_uniform(GLuint index) const { glBindBufferBase(GL_UNIFORM_BUFFER, index, id()); }
 };
 

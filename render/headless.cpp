@@ -36,10 +36,9 @@ std::vector<EGLDeviceEXT> ranked_devices(const HeadlessRequest& request) {
             return request.software ? 0 : 3;
         }
         EGLAttrib card = -1;
-        const bool wanted = request.cuda_card &&
-                            extensions.find("EGL_NV_device_cuda") != std::string_view::npos &&
-                            number(device, EGL_CUDA_DEVICE_NV, &card) == EGL_TRUE &&
-                            card == *request.cuda_card;
+        const bool wanted =
+            request.cuda_card && extensions.find("EGL_NV_device_cuda") != std::string_view::npos &&
+            number(device, EGL_CUDA_DEVICE_NV, &card) == EGL_TRUE && card == *request.cuda_card;
         return wanted ? 1 : 2;
     });
     return devices;

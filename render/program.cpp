@@ -39,7 +39,11 @@ Program::Program(std::initializer_list<std::string_view> files, std::string_view
     : Program() {
     for (const std::string_view file : files) {
         const GLenum stage = stage_of(file);
-        attach(stage, std::format("#version 450 core\n{}\n{}\n{}", stage == GL_COMPUTE_SHADER ? "#define COMPUTE" : "", defines, expand(file)), file);
+        attach(stage,
+               std::format("#version 450 core\n{}\n{}\n{}",
+                           stage == GL_COMPUTE_SHADER ? "#define COMPUTE" : "", defines,
+                           expand(file)),
+               file);
     }
     link();
 }

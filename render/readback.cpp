@@ -43,7 +43,8 @@ void Readback::wait() {
 Image Readback::take() const {
     Image image(size_);
     for (int y = 0; y < size_.y; ++y) {
-        std::copy_n(mapped_ + static_cast<size_t>(y) * size_.x, size_.x, &image.at(0, size_.y - 1 - y));
+        std::copy_n(mapped_ + static_cast<size_t>(y) * size_.x, size_.x,
+                    &image.at(0, size_.y - 1 - y));
     }
     return image;
 }

@@ -22,7 +22,8 @@ private:
     glm::ivec2 size_;
     Name buffer_;
     const glm::u8vec4* mapped_;
-    std::unique_ptr<std::remove_pointer_t<GLsync>, PFNGLDELETESYNCPROC> fence_{nullptr, glDeleteSync};
+    std::unique_ptr<std::remove_pointer_t<GLsync>, PFNGLDELETESYNCPROC> fence_{nullptr,
+                                                                               glDeleteSync};
 };
 
 /// All three steps at once.

@@ -73,10 +73,12 @@ template <class T> T read_element(const Buffer& buffer, size_t index) {
 } // namespace
 
 const Program& Renderer::shader_for(const Shot& shot) {
-    std::optional<Program>& shader = shaders_.at((shot.occlusion ? 2 : 0) + (shot.anti_aliasing ? 1 : 0));
+    std::optional<Program>& shader =
+        shaders_.at((shot.occlusion ? 2 : 0) + (shot.anti_aliasing ? 1 : 0));
     if (!shader) {
-        shader = Program({"shade.comp"}, std::format("#define SAMPLES {}\n{}", samples_per_side(shot),
-                                                     shot.occlusion ? "#define OCCLUSION" : ""));
+        shader =
+            Program({"shade.comp"}, std::format("#define SAMPLES {}\n{}", samples_per_side(shot),
+                                                shot.occlusion ? "#define OCCLUSION" : ""));
     }
     return *shader;
 }
@@ -132,14 +134,15 @@ void Renderer::draw(const ParticleBuffers& particles, const Shot& shot) {
 }
 
 size_t Renderer::bytes() const {
-    return camera_.bytes() + (shadow_ ? shadow_->bytes() : 0) + (target_ ? target_->picture.bytes() : 0);
+    return camera_.bytes() + (shadow_ ? shadow_->bytes() : 0) +
+           (target_ ? target_->picture.bytes() : 0);
 }
 
 void Renderer::present(GLuint framebuffer, glm::ivec2 corner, glm::ivec2 size) const {
     const glm::ivec2 own = picture().size();
-    glBlitNamedFramebuffer(target_.value().framebuffer.id(), framebuffer, 0, 0, own.x, own.y, corner.x,
-                           corner.y, corner.x + size.x, corner.y + size.y, GL_COLOR_BUFFER_BIT,
-                           own == size ? GL_NEAREST : GL_LINEAR);
+    glBlitNamedFramebuffer(target_.value().framebuffer.id(), framebuffer, 0, 0, own.x, own.y,
+                           corner.x, corner.y, corner.x + size.x, corner.y + size.y,
+                           GL_COLOR_BUFFER_BIT, own == size ? GL_NEAREST : GL_LINEAR);
 }
 
 std::optional<Hit> Renderer::pick(const ParticleBuffers& particles, glm::ivec2 pixel) const {
@@ -150,7 +153,8 @@ std::optional<Hit> Renderer::pick(const ParticleBuffers& particles, glm::ivec2 p
     if (glm::clamp(pixel, glm::ivec2(0), size - 1) != pixel) {
         return std::nullopt;
     }
-    const glm::ivec2 at = glm::ivec2(pixel.x, size.y - 1 - pixel.y) * (camera_.depths().size() / size);
+    const glm::ivec2 at =
+        glm::ivec2(pixel.x, size.y - 1 - pixel.y) * (camera_.depths().size() / size);
     const GLuint slot = read_texel(camera_.owners(), at);
     if (slot >= particles.count) {
         return std::nullopt;

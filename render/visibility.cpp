@@ -62,7 +62,8 @@ void Visibility::draw(const View& view) {
 }
 
 size_t Visibility::bytes() const {
-    return queue_words_per_sphere * queue_count_ * sizeof(GLuint) + (images_ ? depths().bytes() + owners().bytes() : 0);
+    return queue_words_per_sphere * queue_count_ * sizeof(GLuint) +
+           (images_ ? depths().bytes() + owners().bytes() : 0);
 }
 
 void Visibility::clear() const {

@@ -27,7 +27,8 @@ Window::Library::Library() {
     locate_egl_drivers(); // Wayland contexts come from EGL.
 #ifdef __linux__
     // Otherwise GLFW tries Wayland first, which prints an error of its own.
-    const bool wayland = std::getenv("WAYLAND_DISPLAY") != nullptr || std::getenv("WAYLAND_SOCKET") != nullptr;
+    const bool wayland =
+        std::getenv("WAYLAND_DISPLAY") != nullptr || std::getenv("WAYLAND_SOCKET") != nullptr;
     glfwInitHint(GLFW_PLATFORM, wayland ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
 #endif
     if (glfwInit() == GLFW_FALSE) {
@@ -48,7 +49,8 @@ Window::Window(std::optional<glm::ivec2> size, Showing showing) {
         fail("open a window with OpenGL 4.5");
     }
     glfwMakeContextCurrent(handle());
-    load_functions([](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
+    load_functions(
+        [](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
 }
 
 } // namespace tumble::render

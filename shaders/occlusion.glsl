@@ -27,7 +27,8 @@ float key_light(vec3 point, vec3 normal, vec2 spoke) {
         spoke = golden_turn * spoke;
         vec2 offset = spoke * (widest * float(tap) * 0.25);
         float above = seen.z + dot(slope, offset) - shadow_depth(centre + offset);
-        if (above > texel) gap += vec2(above, 1) * (tap == 0 ? 4.0 : 1.0);
+        if (above > texel)
+            gap += vec2(above, 1) * (tap == 0 ? 4.0 : 1.0);
     }
     float radius = clamp(softness * light_focal * gap.x / max(gap.y, 1.0), 1.0, widest);
     float lit = 0.0;
@@ -42,7 +43,8 @@ float key_light(vec3 point, vec3 normal, vec2 spoke) {
     vec3 to_ball = ball.xyz - point;
     float along = dot(to_ball, light);
     if (ball.w > 0.0 && along > 0.0 && length(to_ball) > 1.001 * ball.w) {
-        lit *= smoothstep(-1.0, 1.0, (length(to_ball - along * light) - ball.w) / (softness * along));
+        lit *=
+            smoothstep(-1.0, 1.0, (length(to_ball - along * light) - ball.w) / (softness * along));
     }
     return lit;
 }
@@ -57,15 +59,18 @@ float sky_light(vec2 pixel, vec3 point, vec3 normal, vec2 spoke) {
         spoke = golden_turn * spoke;
         vec2 at = floor(clamp(pixel + spoke * (reach * focal / point.z), vec2(0), size - 1.0));
         uint depth = texelFetch(depths, ivec2(at), 0).r;
-        if (depth == nothing) continue;
+        if (depth == nothing)
+            continue;
         vec3 offset = vec3(pixel_to_plane(at + 0.5), 1) * uintBitsToFloat(depth) - point;
         float apart = length(offset) + 0.01 * reach;
         // Something far in front of the point hides it from the eye, not from the sky.
-        blocked += max(dot(offset, normal) / apart - 0.1, 0.0) * clamp(2.0 - apart / (2.5 * reach), 0.0, 1.0);
+        blocked += max(dot(offset, normal) / apart - 0.1, 0.0) *
+                   clamp(2.0 - apart / (2.5 * reach), 0.0, 1.0);
     }
     float open = max(1.0 - 1.7 * blocked / float(taps), 0.08);
 
     vec3 to_ball = (to_eye * vec4(ball.xyz, 1)).xyz - point;
     float apart = max(length(to_ball), ball.w + near);
-    return open * (1.0 - max(dot(to_ball, normal), 0.0) * ball.w * ball.w / (apart * apart * apart));
+    return open *
+           (1.0 - max(dot(to_ball, normal), 0.0) * ball.w * ball.w / (apart * apart * apart));
 }

@@ -1,8 +1,8 @@
 // Colours each pixel once, from the sphere that owns it or from the stage behind.
 // SAMPLES is the number of samples along each side of a pixel; OCCLUSION adds shadows.
-#include "view.glsl"
-#include "stage.glsl"
 #include "colour.glsl"
+#include "stage.glsl"
+#include "view.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 2) uniform usampler2D depths;
@@ -30,14 +30,17 @@ Surface find_surface(ivec2 pixel, vec3 eye_ray, vec3 eye, vec3 ray) {
         vec3 colour = particle_colour(slot, particle, world);
         // Under a pixel wide, a sphere shows its average shade rather than a random point's.
         float resolved = clamp(world.w * focal / surface.depth, 0.3, 1.0);
-        vec3 normal = mix(-normalize(eye_ray), (eye_ray * surface.depth - sphere.xyz) / sphere.w, resolved);
-        surface = Surface(surface.depth, normalize(to_world(normal)), colour * colour, 0.35 * resolved, 1.0);
+        vec3 normal =
+            mix(-normalize(eye_ray), (eye_ray * surface.depth - sphere.xyz) / sphere.w, resolved);
+        surface = Surface(surface.depth, normalize(to_world(normal)), colour * colour,
+                          0.35 * resolved, 1.0);
     }
     if (ball.w > 0.0) {
         vec4 sphere = vec4((to_eye * vec4(ball.xyz, 1)).xyz, ball.w);
         float z = sphere_depth(sphere, eye_ray.xy);
         if (z > 0.0 && z < surface.depth) {
-            surface = Surface(z, to_world(eye_ray * z - sphere.xyz) / ball.w, vec3(0.62, 0.63, 0.66), 0.7, 1.0);
+            surface = Surface(z, to_world(eye_ray * z - sphere.xyz) / ball.w,
+                              vec3(0.62, 0.63, 0.66), 0.7, 1.0);
         }
     }
     // From below, the floor is not drawn.
@@ -45,7 +48,8 @@ Surface find_surface(ivec2 pixel, vec3 eye_ray, vec3 eye, vec3 ray) {
     if (height > 0.0 && ray.z < -1e-6 && -height / ray.z < surface.depth) {
         float z = -height / ray.z;
         vec2 point = eye.xy + z * ray.xy;
-        surface = Surface(z, vec3(0, 0, 1), floor_colour(point, z / (focal * sqrt(-ray.z))), 0.0, floor_opacity(point));
+        surface = Surface(z, vec3(0, 0, 1), floor_colour(point, z / (focal * sqrt(-ray.z))), 0.0,
+                          floor_opacity(point));
     }
     return surface;
 }
@@ -62,17 +66,21 @@ vec3 shade(ivec2 pixel, vec2 spoke) {
         float key = 1.0;
         float sky = 0.85;
 #ifdef OCCLUSION
-        if (facing > 0.0) key = key_light(eye + surface.depth * ray, surface.normal, spoke);
-        sky = sky_light(vec2(pixel) + 0.5, eye_ray * surface.depth, mat3(to_eye) * surface.normal, spoke);
+        if (facing > 0.0)
+            key = key_light(eye + surface.depth * ray, surface.normal, spoke);
+        sky = sky_light(vec2(pixel) + 0.5, eye_ray * surface.depth, mat3(to_eye) * surface.normal,
+                        spoke);
 #endif
         // A lamp at the eye keeps the shaded side of a pile readable.
         float head_on = max(dot(surface.normal, view), 0.0);
         vec3 ambient = vec3(0.92, 0.97, 1.08) * (0.30 + 0.13 * surface.normal.z + 0.26 * head_on);
         vec3 lit = surface.albedo * (ambient * sky + vec3(0.80, 0.76, 0.68) * facing * key);
         float glint = max(dot(surface.normal, normalize(light + view)), 0.0);
-        for (int k = 0; k < 6; ++k) glint *= glint;
+        for (int k = 0; k < 6; ++k)
+            glint *= glint;
         float rim = (1.0 - head_on) * (1.0 - head_on);
-        lit += surface.gloss * (glint * key * min(4.0 * facing, 1.0) + (0.02 + 0.25 * rim * rim) * sky);
+        lit += surface.gloss *
+               (glint * key * min(4.0 * facing, 1.0) + (0.02 + 0.25 * rim * rim) * sky);
         colour = mix(colour, lit, surface.opacity);
     }
     if (edge_width > 0.0) {
@@ -83,7 +91,8 @@ vec3 shade(ivec2 pixel, vec2 spoke) {
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(pixel, imageSize(picture)))) return;
+    if (any(greaterThanEqual(pixel, imageSize(picture))))
+        return;
     // Neighbouring pixels turn their taps differently, which trades bands for fine grain.
     // The weights are the R2 sequence in 32-bit fixed point, so every driver gets the same turn.
     uint turn = uint(pixel.x) * 0xc13fa9a9u + uint(pixel.y) * 0x91e10da5u;

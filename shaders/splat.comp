@@ -1,7 +1,7 @@
 // Finds each pixel's nearest depth, and then names the slot that it belongs to.
 // All phases are one program with one pixel loop, so that all compute the same bits for a depth.
-#include "view.glsl"
 #include "queue.glsl"
+#include "view.glsl"
 
 layout(local_size_x = 256) in;
 layout(binding = 0) uniform usampler2D old_tiles;
@@ -10,9 +10,9 @@ layout(r32ui, binding = 0) uniform uimage2D depths;
 layout(r32ui, binding = 1) uniform uimage2D owners;
 
 layout(location = 0) uniform uint phase;
-const uint first_round = 0u; // Over all slots: those that the last picture's depth does not hide.
+const uint first_round = 0u;  // Over all slots: those that the last picture's depth does not hide.
 const uint second_round = 1u; // Over all slots: those that the first round was wrong about.
-const uint naming = 3u; // Over the queue; so is phase 2, which draws what a round has queued.
+const uint naming = 3u;       // Over the queue; so is phase 2, which draws what a round has queued.
 
 // Widths in pixels. The narrowest are drawn at once, by the thread that culls them.
 const int narrow = 8;
@@ -31,18 +31,22 @@ bool shows(usampler2D tiles, ivec4 bounds, float depth) {
             // Gathers the tiles at (0, 1), (1, 1), (1, 0) and (0, 0).
             uvec4 far = textureGather(tiles, vec2(x + 1, y + 1) * texel);
             uvec2 rows = x < range.z ? max(far.wx, far.zy) : far.wx;
-            if (front <= (y < range.w ? max(rows.x, rows.y) : rows.x)) return true;
+            if (front <= (y < range.w ? max(rows.x, rows.y) : rows.x))
+                return true;
         }
     }
     return false;
 }
 
 bool is_for_this_round(vec4 sphere, ivec4 bounds, int width) {
-    if (width > wide) return phase == first_round;
+    if (width > wide)
+        return phase == first_round;
     float front = front_of(sphere);
-    if (phase == second_round && !shows(new_tiles, bounds, front)) return false;
+    if (phase == second_round && !shows(new_tiles, bounds, front))
+        return false;
     // The prediction allows for the spheres and the camera having moved since.
-    return shows(old_tiles, bounds, front - max(sphere.w, 0.012 * sphere.z)) == (phase == first_round);
+    return shows(old_tiles, bounds, front - max(sphere.w, 0.012 * sphere.z)) ==
+           (phase == first_round);
 }
 
 void enqueue(uint slot, int width) {
@@ -62,7 +66,8 @@ void enqueue(uint slot, int width) {
 bool find_entry(out uint index, out uint bits, out uint lane) {
     uint group = group_number();
     uint tier = 0u;
-    for (; tier < tiers - 1u && group >= groups[tier]; ++tier) group -= groups[tier];
+    for (; tier < tiers - 1u && group >= groups[tier]; ++tier)
+        group -= groups[tier];
     bits = side_bits(tier);
     uint thread = group * group_size + gl_LocalInvocationIndex; // May wrap in the last tier.
     uint entry = first[tier] + (tier < 3u ? thread >> 2u * bits : group >> 4);
@@ -81,13 +86,16 @@ bool cover_pixels(uint slot, vec4 sphere, ivec4 bounds, uint bits, uint lane) {
         for (int x = start.x; x <= bounds.z; x += stride) {
             // Four loads at once wait no longer than one.
             uvec4 nearest;
-            for (int k = 0; k < 4; ++k) nearest[k] = imageLoad(depths, ivec2(x + (k & 1), y + (k >> 1))).r;
-            if (all(lessThan(nearest, uvec4(front)))) continue;
+            for (int k = 0; k < 4; ++k)
+                nearest[k] = imageLoad(depths, ivec2(x + (k & 1), y + (k >> 1))).r;
+            if (all(lessThan(nearest, uvec4(front))))
+                continue;
             for (int k = 0; k < 4; ++k) {
                 ivec2 pixel = ivec2(x + (k & 1), y + (k >> 1));
                 float z = sphere_depth(sphere, pixel_to_plane(vec2(pixel) + 0.5));
                 uint depth = floatBitsToUint(z);
-                if (z <= 0.0 || depth > nearest[k]) continue;
+                if (z <= 0.0 || depth > nearest[k])
+                    continue;
                 contends = true;
                 if (phase == naming) {
                     // The lowest slot wins a tie, so the picture does not depend on timing.
@@ -108,13 +116,17 @@ void main() {
     uint bits = 0u;
     uint lane = 0u;
     if (culling) {
-        if (slot >= count) return;
+        if (slot >= count)
+            return;
         // Slots run upwards, and the nearest spheres should come first.
-        if (to_eye[2].z < 0.0) slot = count - 1u - slot;
+        if (to_eye[2].z < 0.0)
+            slot = count - 1u - slot;
     } else {
-        if (!find_entry(index, bits, lane)) return;
+        if (!find_entry(index, bits, lane))
+            return;
         slot = queue[index];
-        if (phase == naming && slot < contender) return;
+        if (phase == naming && slot < contender)
+            return;
         slot &= ~contender;
     }
     uint particle = indices[slot];
@@ -124,8 +136,10 @@ void main() {
     ivec2 span = bounds.zw - bounds.xy + 1;
     int width = max(span.x, span.y);
     if (culling) {
-        if (min(span.x, span.y) <= 0 || !is_for_this_round(sphere, bounds, width)) return;
-        if (is_hidden(particle, world.xyz)) return;
+        if (min(span.x, span.y) <= 0 || !is_for_this_round(sphere, bounds, width))
+            return;
+        if (is_hidden(particle, world.xyz))
+            return;
         if (width > narrow) {
             enqueue(slot, width);
             return;

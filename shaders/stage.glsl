@@ -5,8 +5,8 @@ layout(std140, binding = 1) uniform Look {
     mat4 to_light;
     vec4 ball; // Centre and radius.
     vec3 half_box;
-    float edge_width; // px; 0 hides the box.
-    vec3 light; // Towards it.
+    float edge_width;  // px; 0 hides the box.
+    vec3 light;        // Towards it.
     float light_focal; // Shadow texels per metre.
     vec3 cell_size;
     uint field;
@@ -30,7 +30,8 @@ vec3 floor_colour(vec2 point, float footprint) {
     float square = max(half_box.x, half_box.y) / 4.0;
     vec2 wave = abs(fract(point * (0.5 / square) + 0.25) - 0.5) * 2.0 - 0.5;
     vec2 side = clamp(wave * (2.0 * square / footprint), -1.0, 1.0);
-    float inside = clamp(0.5 - max(abs(point.x) - half_box.x, abs(point.y) - half_box.y) / footprint, 0.0, 1.0);
+    float inside = clamp(
+        0.5 - max(abs(point.x) - half_box.x, abs(point.y) - half_box.y) / footprint, 0.0, 1.0);
     return vec3(0.20, 0.215, 0.25) * (1.0 + inside * (0.35 + 0.07 * side.x * side.y));
 }
 

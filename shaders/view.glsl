@@ -3,8 +3,8 @@
 
 layout(std140, binding = 0) uniform View {
     mat4 to_eye;
-    vec4 cut; // Spheres with dot(cut.xyz, centre) > cut.w are hidden.
-    vec2 size; // px
+    vec4 cut;    // Spheres with dot(cut.xyz, centre) > cut.w are hidden.
+    vec2 size;   // px
     float focal; // px per unit of x/z; for an orthographic view, px per metre.
     float near;
     uint count;
@@ -34,8 +34,10 @@ uint group_number() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGrou
 uint material_of(uint particle) { return origins[motions[particle].id] >> 24; }
 
 bool is_hidden(uint particle, vec3 centre) {
-    if (dot(cut.xyz, centre) > cut.w) return true;
-    if (hidden_materials == 0u) return false;
+    if (dot(cut.xyz, centre) > cut.w)
+        return true;
+    if (hidden_materials == 0u)
+        return false;
     return (hidden_materials >> material_of(particle) & 1u) != 0u;
 }
 
@@ -52,7 +54,8 @@ vec4 sphere_in_eye(vec4 sphere) {
 vec2 pixel_to_plane(vec2 pixel) { return (pixel - 0.5 * size) * (1.0 / focal); }
 vec2 plane_to_pixel(vec2 point) { return point * focal + 0.5 * size; }
 
-// The depth at which the ray through a point of the image plane enters the sphere; negative if none.
+// The depth at which the ray through a point of the image plane enters the sphere; negative if
+// none.
 float sphere_depth(vec4 sphere, vec2 plane) {
 #ifdef ORTHOGRAPHIC
     vec2 aside = sphere.xy - plane;
@@ -79,7 +82,8 @@ ivec4 pixel_bounds(vec4 sphere) {
 #else
     float z = sphere.z;
     // A sphere around the eye is left out, so that one can look about from inside a pile.
-    if (z < -r || dot(sphere.xyz, sphere.xyz) < (r + near) * (r + near)) return none;
+    if (z < -r || dot(sphere.xyz, sphere.xyz) < (r + near) * (r + near))
+        return none;
     vec2 edge = 0.5 * size / focal;
     if (z < 1.001 * r) {
         // It reaches behind the eye, and has no bounded image.

@@ -28,7 +28,8 @@ private:
 /// Bad input that one of a scene's events is to blame for.
 class EventError : public InputError {
 public:
-    EventError(std::size_t event, const std::string& problem) : InputError(problem), event_(event) {}
+    EventError(std::size_t event, const std::string& problem)
+        : InputError(problem), event_(event) {}
 
     /// Its position in the scene's list.
     [[nodiscard]] std::size_t event() const { return event_; }

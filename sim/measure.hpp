@@ -11,8 +11,8 @@ struct Measurements {
     double kinetic_energy = 0;   ///< J
     double max_speed = 0;        ///< m/s
     glm::dvec3 mean_position{0}; ///< m
-    glm::dvec3 spread{0}; ///< m; the standard deviation of the positions.
-    double mass = 0; ///< kg
+    glm::dvec3 spread{0};        ///< m; the standard deviation of the positions.
+    double mass = 0;             ///< kg
 };
 
 /// The same particles, reordered by id.

@@ -22,7 +22,8 @@ void check_memory(const Device& device, uint64_t particles) {
 
 void play_events(const Scene& script, Moment& moment) {
     const auto is_due = [&](size_t event) {
-        return event < script.events.size() && frame_at(script, script.events[event].time) <= moment.frame;
+        return event < script.events.size() &&
+               frame_at(script, script.events[event].time) <= moment.frame;
     };
     if (is_due(moment.events_done)) {
         const std::vector<Parameter> table = parameters(moment.scene);
@@ -104,7 +105,8 @@ void Simulation::forget_future() {
     if (std::exchange(has_future_, false)) {
         std::vector<Event>& events = script_.events;
         const auto future = events.begin() + static_cast<std::ptrdiff_t>(now_.events_done);
-        events.erase(std::remove_if(future, events.end(), [](auto& it) { return it.improvised; }), events.end());
+        events.erase(std::remove_if(future, events.end(), [](auto& it) { return it.improvised; }),
+                     events.end());
         script_.fills.resize(scene().fills.size());
     }
 }
@@ -115,7 +117,8 @@ const Scene& Simulation::script() {
 }
 
 double Simulation::time() const {
-    return (frame() + static_cast<double>(now_.step_in_frame) / steps_per_frame_) * scene().simulation.frame_time;
+    return (frame() + static_cast<double>(now_.step_in_frame) / steps_per_frame_) *
+           scene().simulation.frame_time;
 }
 
 glm::vec2 Simulation::radii() const {
@@ -142,8 +145,9 @@ void Simulation::set(const Changes& changes) {
     const uint32_t steps_per_frame = choose_steps_per_frame(changed, now_.kinds);
 
     forget_future();
-    const auto later = std::ranges::upper_bound(script_.events, frame_at(script_, when), {},
-                                                [&](const Event& it) { return frame_at(script_, it.time); });
+    const auto later =
+        std::ranges::upper_bound(script_.events, frame_at(script_, when), {},
+                                 [&](const Event& it) { return frame_at(script_, it.time); });
     script_.events.insert(later, events.begin(), events.end());
     if (at_boundary) {
         now_.events_done += events.size();
@@ -179,7 +183,8 @@ void Simulation::drop(Fill fill) {
 Path Simulation::path_between(const Body& from, const Body& to) const {
     const double frame_time = scene().simulation.frame_time;
     const glm::dvec3 start = from.radius > 0 ? from.centre : to.centre;
-    return {start - coordinates_.centre, static_cast<float>(from.radius), (to.centre - start) / frame_time,
+    return {start - coordinates_.centre, static_cast<float>(from.radius),
+            (to.centre - start) / frame_time,
             static_cast<float>((to.radius - from.radius) / frame_time)};
 }
 
@@ -187,16 +192,18 @@ void Simulation::step(uint32_t count, SortChoice sort) {
     forget_future();
     const Body ball = next_ball(scene(), now_.ball, frame());
     const Body tool = next_tool(scene(), now_.tool);
-    StepInputs inputs{.ball = path_between(now_.ball, ball),
-                      .tool = path_between(now_.tool, tool),
-                      .tool_law = {scene().tool.mode, static_cast<float>(scene().tool.speed),
-                                   static_cast<float>(std::min(scene().tool.strength, 0.2 / time_step()))},
-                      .first_step = now_.step_in_frame,
-                      .frame = frame()};
+    StepInputs inputs{
+        .ball = path_between(now_.ball, ball),
+        .tool = path_between(now_.tool, tool),
+        .tool_law = {scene().tool.mode, static_cast<float>(scene().tool.speed),
+                     static_cast<float>(std::min(scene().tool.strength, 0.2 / time_step()))},
+        .first_step = now_.step_in_frame,
+        .frame = frame()};
     inputs.tool.radius = static_cast<float>(tool.radius);
 
     count = std::min(count, steps_left_in_frame());
-    solver_->step(make_law(scene(), time_step()), inputs, count, sort.value_or(SortMethod::incremental));
+    solver_->step(make_law(scene(), time_step()), inputs, count,
+                  sort.value_or(SortMethod::incremental));
     now_.steps += count;
     now_.step_in_frame += count;
     if (now_.step_in_frame == steps_per_frame_) {
@@ -230,9 +237,11 @@ SavedRun Simulation::save() {
 
 void Simulation::return_to(const Moment& moment, const StateBuffers& state) {
     if (moment.particles != size() || moment.kinds != now_.kinds) {
-        Particles particles{std::vector<Place>(moment.particles), std::vector<Motion>(moment.particles), moment.kinds};
+        Particles particles{std::vector<Place>(moment.particles),
+                            std::vector<Motion>(moment.particles), moment.kinds};
         device_->download(particles.places.data(), state.places, moment.particles * sizeof(Place));
-        device_->download(particles.motions.data(), state.motions, moment.particles * sizeof(Motion));
+        device_->download(particles.motions.data(), state.motions,
+                          moment.particles * sizeof(Motion));
         take_particles(particles);
     } else {
         solver_->load(state);

@@ -53,8 +53,12 @@ public:
     [[nodiscard]] uint64_t steps() const { return now_.steps; }
     [[nodiscard]] double time() const;
     [[nodiscard]] uint32_t steps_per_frame() const { return steps_per_frame_; }
-    [[nodiscard]] uint32_t steps_left_in_frame() const { return steps_per_frame_ - now_.step_in_frame; }
-    [[nodiscard]] double time_step() const { return scene().simulation.frame_time / steps_per_frame_; }
+    [[nodiscard]] uint32_t steps_left_in_frame() const {
+        return steps_per_frame_ - now_.step_in_frame;
+    }
+    [[nodiscard]] double time_step() const {
+        return scene().simulation.frame_time / steps_per_frame_;
+    }
 
     using Changes = std::vector<std::pair<std::string, Value>>;
 

@@ -28,7 +28,8 @@ struct alignas(16) Path {
     float growth; ///< m/s
 };
 
-/// What differs from one batch of steps to the next. It lives in device memory, so graphs survive it.
+/// What differs from one batch of steps to the next. It lives in device memory, so graphs survive
+/// it.
 struct alignas(16) StepInputs {
     Path ball;
     Path tool;

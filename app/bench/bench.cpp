@@ -36,7 +36,8 @@ std::vector<Case> chosen_cases(const std::vector<std::string>& names) {
     for (const std::string& name : names) {
         const auto found = std::ranges::find(all, name, &Case::name);
         if (found == all.end()) {
-            throw InputError(std::format("{}: no such case; did you mean {}?", name, nearest_word(name, known)));
+            throw InputError(
+                std::format("{}: no such case; did you mean {}?", name, nearest_word(name, known)));
         }
         chosen.push_back(*found);
     }
@@ -57,8 +58,10 @@ Platform open_for(const Case& it, const PlatformRequest& request) {
 }
 
 /// Empty if the size can run.
-std::string_view reason_to_skip(const BenchOptions& options, const Platform& platform, uint32_t size) {
-    const bool slow = platform.device->backend() == Backend::cpu || (platform.context && platform.context->info().software);
+std::string_view reason_to_skip(const BenchOptions& options, const Platform& platform,
+                                uint32_t size) {
+    const bool slow = platform.device->backend() == Backend::cpu ||
+                      (platform.context && platform.context->info().software);
     if (size > options.max_particles.value_or(slow ? 131'072 : max_particles)) {
         return "above --max-particles";
     }
@@ -85,10 +88,12 @@ std::string describe(const BenchResult& result) {
 
 } // namespace
 
-int bench_command(const BenchOptions& options, const SimulatingOptions& common, const Console& console) {
+int bench_command(const BenchOptions& options, const SimulatingOptions& common,
+                  const Console& console) {
     const std::vector<Case> cases = chosen_cases(options.cases);
     if (!common.settings.empty()) {
-        throw InputError("--set: the benchmark cases are fixed; time your own scene with `tumble run --report`");
+        throw InputError(
+            "--set: the benchmark cases are fixed; time your own scene with `tumble run --report`");
     }
     if (!options.json.empty()) {
         prepare_output(options.json);
@@ -104,7 +109,8 @@ int bench_command(const BenchOptions& options, const SimulatingOptions& common, 
         console.out << std::format("{} on {}\n", it.name, platform.device->name());
         for (const uint32_t size : it.sizes) {
             console.out << std::format("{:>10} particles  ", size) << std::flush;
-            if (const std::string_view reason = reason_to_skip(options, platform, size); !reason.empty()) {
+            if (const std::string_view reason = reason_to_skip(options, platform, size);
+                !reason.empty()) {
                 console.out << "skipped: " << reason << '\n';
                 continue;
             }

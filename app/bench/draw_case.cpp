@@ -24,7 +24,8 @@ render::ParticleBuffers make_cube(uint32_t count) {
         spheres[i] = {(site + 0.5F + 0.2F * random_vector(1, i)) * (2 * radius) - 1.0F, radius};
         motions[i] = {random_vector(2, i), i};
         order[i] = i;
-        by_cell[static_cast<uint32_t>(site.x) + side * static_cast<uint32_t>(site.y) + side * side * static_cast<uint32_t>(site.z)] = i;
+        by_cell[static_cast<uint32_t>(site.x) + side * static_cast<uint32_t>(site.y) +
+                side * side * static_cast<uint32_t>(site.z)] = i;
     }
     render::ParticleBuffers buffers(count, order.data());
     buffers.cells.write(order.data(), count * sizeof(uint32_t));
@@ -59,7 +60,8 @@ double time_after(render::Renderer& renderer, const render::ParticleBuffers& cub
     return median_microseconds([&] { draw(before); }, [&] { draw(shot); });
 }
 
-BenchResult time_ours(render::Renderer& renderer, const render::ParticleBuffers& cube, const render::Shot& shot) {
+BenchResult time_ours(render::Renderer& renderer, const render::ParticleBuffers& cube,
+                      const render::Shot& shot) {
     render::Shot turned = shot;
     turned.camera.yaw += glm::radians(1.0);
     render::Shot empty = shot;
@@ -69,9 +71,11 @@ BenchResult time_ours(render::Renderer& renderer, const render::ParticleBuffers&
 }
 
 /// Whether a sphere covers each pixel, from the bottom row up.
-std::vector<bool> coverage(const render::Texture& texture, GLenum format, GLenum type, GLuint empty) {
+std::vector<bool> coverage(const render::Texture& texture, GLenum format, GLenum type,
+                           GLuint empty) {
     std::vector<GLuint> texels(static_cast<size_t>(texture.size().x) * texture.size().y);
-    glGetTextureImage(texture.id(), 0, format, type, static_cast<GLsizei>(4 * texels.size()), texels.data());
+    glGetTextureImage(texture.id(), 0, format, type, static_cast<GLsizei>(4 * texels.size()),
+                      texels.data());
     std::vector<bool> covered;
     for (const GLuint texel : texels) {
         covered.push_back(texel != empty);
@@ -84,8 +88,10 @@ struct SpriteRun {
     std::vector<bool> covered;
 };
 
-SpriteRun time_sprites(const render::ParticleBuffers& cube, const render::Shot& shot, bool true_depth) {
-    const render::Program program({"sprite.vert", "sprite.frag"}, true_depth ? "#define TRUE_DEPTH" : "");
+SpriteRun time_sprites(const render::ParticleBuffers& cube, const render::Shot& shot,
+                       bool true_depth) {
+    const render::Program program({"sprite.vert", "sprite.frag"},
+                                  true_depth ? "#define TRUE_DEPTH" : "");
     const render::Texture colour(picture_size, GL_RGBA8);
     const render::Texture depth(picture_size, GL_DEPTH_COMPONENT32F);
     const render::Framebuffer framebuffer(colour, &depth);
@@ -104,17 +110,20 @@ SpriteRun time_sprites(const render::ParticleBuffers& cube, const render::Shot& 
     glViewport(0, 0, picture_size.x, picture_size.y);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_PROGRAM_POINT_SIZE);
-    const double time = median_microseconds([] {}, [&] {
-        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-        glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(cube.count));
-        glFinish();
-    });
+    const double time =
+        median_microseconds([] {},
+                            [&] {
+                                glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+                                glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(cube.count));
+                                glFinish();
+                            });
     glDisable(GL_DEPTH_TEST);
     return {time, coverage(colour, GL_RGBA, GL_UNSIGNED_BYTE, 0)};
 }
 
 double share_differing(const std::vector<bool>& ours, const std::vector<bool>& theirs) {
-    const int differing = std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0, std::plus(), std::not_equal_to());
+    const int differing = std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0,
+                                             std::plus(), std::not_equal_to());
     return differing / static_cast<double>(std::count(theirs.begin(), theirs.end(), true));
 }
 
@@ -125,14 +134,16 @@ BenchResult bench_draw(const BenchSetup& setup) {
     const render::Shot shot = make_shot(setup.particles, Quality::low);
     render::Renderer renderer;
     BenchResult result = time_ours(renderer, cube, shot);
-    const std::vector<bool> ours = coverage(renderer.visibility().depths(), GL_RED_INTEGER, GL_UNSIGNED_INT, render::no_depth);
+    const std::vector<bool> ours =
+        coverage(renderer.visibility().depths(), GL_RED_INTEGER, GL_UNSIGNED_INT, render::no_depth);
 
     const SpriteRun flat = time_sprites(cube, shot, false);
     const SpriteRun deep = time_sprites(cube, shot, true);
     render::check_gl("drawing the benchmark");
     result["flat_sprites_us"] = flat.microseconds;
     result["depth_sprites_us"] = deep.microseconds;
-    result["covered_share"] = static_cast<double>(std::count(ours.begin(), ours.end(), true)) / static_cast<double>(ours.size());
+    result["covered_share"] = static_cast<double>(std::count(ours.begin(), ours.end(), true)) /
+                              static_cast<double>(ours.size());
     result["differs_from_flat_sprites"] = share_differing(ours, flat.covered);
     result["differs_from_depth_sprites"] = share_differing(ours, deep.covered);
     result["check"] = share_differing(ours, deep.covered) <= 0.001;
@@ -141,7 +152,8 @@ BenchResult bench_draw(const BenchSetup& setup) {
 
 BenchResult bench_draw_lit(const BenchSetup& setup) {
     render::Renderer renderer;
-    return time_ours(renderer, make_cube(setup.particles), make_shot(setup.particles, default_scene().look.quality));
+    return time_ours(renderer, make_cube(setup.particles),
+                     make_shot(setup.particles, default_scene().look.quality));
 }
 
 } // namespace tumble

@@ -15,7 +15,8 @@ void plain_thrust_sort(std::uint32_t* keys, std::uint32_t* values, std::uint32_t
 void CubSort::operator()(std::uint32_t* keys, std::uint32_t* values) {
     cub::DoubleBuffer<std::uint32_t> key_pair(keys, spare_keys);
     cub::DoubleBuffer<std::uint32_t> value_pair(values, spare_values);
-    check_cuda(cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, key_pair, value_pair, count, 0, bits, stream),
+    check_cuda(cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, key_pair, value_pair, count,
+                                               0, bits, stream),
                "cub::DeviceRadixSort");
 }
 

@@ -10,7 +10,8 @@ namespace {
 struct PileSize {
     uint32_t particles;
     double cells_per_side;
-    std::optional<double> mean_height; ///< At step 2,000, from NVIDIA's `particles` sample and Warp.
+    std::optional<double>
+        mean_height; ///< At step 2,000, from NVIDIA's `particles` sample and Warp.
 };
 
 constexpr std::array<PileSize, 5> pile_sizes{{{16'384, 64, -0.944},
@@ -36,7 +37,8 @@ template <class Frame> double time_steps(FrameLoop& loop, uint32_t steps, const 
                    frame();
                }
                loop.finish();
-           }) / steps;
+           }) /
+           steps;
 }
 
 void add_check(FrameLoop& loop, BenchResult& result) {
@@ -64,8 +66,12 @@ std::optional<Scene> pile_scene(uint32_t particles, uint32_t steps_per_frame) {
     scene.domain.max = glm::dvec3(1);
     // Unit mass and unit spring.
     scene.materials[0].density = 1 / sphere_volume(radius);
-    scene.spheres = {.stiffness = 1 / (2 * radius), .damping = 0.04, .shear = 0.2, .attraction = 0,
-                     .drag = 0, .wall_restitution = 0.5};
+    scene.spheres = {.stiffness = 1 / (2 * radius),
+                     .damping = 0.04,
+                     .shear = 0.2,
+                     .attraction = 0,
+                     .drag = 0,
+                     .wall_restitution = 0.5};
     Fill& fill = scene.fills[0];
     fill.radius = radius;
     fill.count = particles;
@@ -89,10 +95,11 @@ BenchResult bench_pile(const BenchSetup& setup) {
     Device& device = *setup.platform.device;
     const Array<std::byte> state(device, setup.particles * (sizeof(Place) + sizeof(Motion)));
     Array<std::byte> copy(device, state.size());
-    result["copy_floor_us"] = median_microseconds([] {}, [&] {
-        copy.copy_from(state);
-        device.synchronize();
-    });
+    result["copy_floor_us"] = median_microseconds([] {},
+                                                  [&] {
+                                                      copy.copy_from(state);
+                                                      device.synchronize();
+                                                  });
     return result;
 }
 

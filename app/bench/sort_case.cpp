@@ -28,8 +28,8 @@ std::vector<uint32_t> coherent_keys(uint32_t count, int64_t side) {
 double time_cub(CudaDevice& device, SortTrial& trial) {
     const Array<uint32_t> spare_keys(device, trial.size());
     const Array<uint32_t> spare_values(device, trial.size());
-    CubSort sort{trial.size(), std::bit_width(trial.key_limit() - 1), device.stream(), spare_keys.data(),
-                 spare_values.data()};
+    CubSort sort{trial.size(), std::bit_width(trial.key_limit() - 1), device.stream(),
+                 spare_keys.data(), spare_values.data()};
     sort(nullptr, nullptr);
     const Array<std::byte> scratch(device, sort.scratch_bytes);
     sort.scratch = scratch.data();
@@ -42,7 +42,16 @@ void add_interop_loops(CudaDevice& device, const SortTrial& trial, BenchResult& 
     // A buffer can have only one registration at a time, so each loop makes its own.
     const auto time = [&](const auto& refill, const auto& loop) {
         const auto settle = [] { check_cuda(cudaDeviceSynchronize(), "cudaDeviceSynchronize"); };
-        return median_microseconds([&] { refill(); glFinish(); settle(); }, [&] { loop(); settle(); });
+        return median_microseconds(
+            [&] {
+                refill();
+                glFinish();
+                settle();
+            },
+            [&] {
+                loop();
+                settle();
+            });
     };
     const render::Buffer unsorted_keys(trial.size() * sizeof(uint32_t));
     const render::Buffer unsorted_values(trial.size() * sizeof(uint32_t));
@@ -62,7 +71,8 @@ void add_interop_loops(CudaDevice& device, const SortTrial& trial, BenchResult& 
         result["textbook_loop_us"] = time(refill, [&] {
             const auto mapped_keys = shared_keys.map(nullptr);
             const auto mapped_values = shared_values.map(nullptr);
-            plain_thrust_sort(mapped_keys.pointer<uint32_t>(0), mapped_values.pointer<uint32_t>(0), trial.size());
+            plain_thrust_sort(mapped_keys.pointer<uint32_t>(0), mapped_values.pointer<uint32_t>(0),
+                              trial.size());
         });
     }
     InteropSort ours(device, keys.id(), values.id(), trial.size(), trial.key_limit());
@@ -72,7 +82,8 @@ void add_interop_loops(CudaDevice& device, const SortTrial& trial, BenchResult& 
 #endif
 
 /// CUB, or on the CPU our radix sort, which stands in for it.
-void add_best_library(Device& device, SortTrial& trial, const std::string& prefix, BenchResult& result) {
+void add_best_library(Device& device, SortTrial& trial, const std::string& prefix,
+                      BenchResult& result) {
 #ifdef TUMBLE_HAS_CUDA
     if (device.backend() == Backend::cuda) {
         result[prefix + "cub_us"] = time_cub(as_cuda(device), trial);
@@ -97,17 +108,20 @@ BenchResult bench_sort(const BenchSetup& setup) {
     add_best_library(device, trial, "", result);
 #ifdef TUMBLE_HAS_CUDA
     if (device.backend() == Backend::cuda) {
-        result["plain_thrust_us"] = trial.time(
-            [&](uint32_t* keys, uint32_t* values) { plain_thrust_sort(keys, values, setup.particles); });
+        result["plain_thrust_us"] = trial.time([&](uint32_t* keys, uint32_t* values) {
+            plain_thrust_sort(keys, values, setup.particles);
+        });
     }
     if (setup.platform.transfer == TransferKind::interop) {
         add_interop_loops(as_cuda(device), trial, result);
     }
 #endif
-    result["copy_floor_us"] = trial.time([&](uint32_t* keys, uint32_t* values) { trial.fill(keys, values); });
+    result["copy_floor_us"] =
+        trial.time([&](uint32_t* keys, uint32_t* values) { trial.fill(keys, values); });
 
     bool correct = trial.all_correct();
-    const auto add_variant = [&](const std::string& prefix, const std::vector<uint32_t>& keys, uint32_t limit) {
+    const auto add_variant = [&](const std::string& prefix, const std::vector<uint32_t>& keys,
+                                 uint32_t limit) {
         SortTrial variant(device, keys, limit);
         result[prefix + "us"] = variant.time(SortMethod::incremental);
         add_best_library(device, variant, prefix, result);
@@ -122,7 +136,8 @@ BenchResult bench_sort(const BenchSetup& setup) {
     if (const std::optional<Scene> pile = pile_scene(setup.particles, 2000)) {
         Simulation simulation(device, *pile);
         simulation.step(2000);
-        add_variant("pile_", simulation.solver().download_keys(), simulation.solver().grid().key_limit);
+        add_variant("pile_", simulation.solver().download_keys(),
+                    simulation.solver().grid().key_limit);
     }
     result["check"] = correct;
     return result;

@@ -8,7 +8,8 @@
 namespace tumble {
 
 /// After warming up, the median of up to 41 runs: fewer, but five at least, once they pass 0.3 s.
-template <class Prepare, class Work> double median_microseconds(const Prepare& prepare, const Work& work) {
+template <class Prepare, class Work>
+double median_microseconds(const Prepare& prepare, const Work& work) {
     Series times;
     double total = 0;
     for (int run = -2; run < 41 && (run < 5 || total < 3e5); ++run) {
@@ -29,10 +30,11 @@ public:
 
     /// Times `sort(keys, values)` from fresh input, waiting for the device before and after.
     template <class Sort> double time(const Sort& sort) {
-        return median_microseconds([&] { refill(); }, [&] {
-            sort(keys_.data(), values_.data());
-            device_->synchronize();
-        });
+        return median_microseconds([&] { refill(); },
+                                   [&] {
+                                       sort(keys_.data(), values_.data());
+                                       device_->synchronize();
+                                   });
     }
 
     /// Also compares the output with `std::stable_sort`'s.

@@ -21,7 +21,8 @@ std::vector<Test> load_tests(const CheckOptions& options, const SimulatingOption
     std::vector<Test> tests;
     for (const std::string& path : options.paths) {
         for (const fs::path& folder : find_tests(path)) {
-            Test& test = tests.emplace_back(folder, load_scene(read_scene(folder / test_file::scene), common.settings));
+            Test& test = tests.emplace_back(
+                folder, load_scene(read_scene(folder / test_file::scene), common.settings));
             if (fs::exists(fs::symlink_status(folder / test_file::plan))) {
                 test.plan = read_plan(folder);
             }
@@ -40,14 +41,18 @@ Platform open_for_checks(const PlatformRequest& request) {
 
 void update(std::vector<Test>& tests, const SimulatingOptions& common, const Console& console) {
     if (!common.settings.empty()) {
-        throw InputError("--update would record goldens that the scene does not give; make the change in scene.toml instead of --set");
+        throw InputError("--update would record goldens that the scene does not give; make the "
+                         "change in scene.toml instead of --set");
     }
     Platform platform = open_headless_platform(common.platform, true);
     print_advice(platform, console);
     for (Test& test : tests) {
-        const auto frames = static_cast<uint32_t>(std::min(frame_at(test.scene, test.scene.simulation.duration), 1e9));
-        const TestPlan plan = test.plan ? *test.plan : calibrate(*platform.device, test.scene, frames);
-        write_goldens(platform, test.folder, plan, observe(platform, test.scene, plan, common.sort));
+        const auto frames = static_cast<uint32_t>(
+            std::min(frame_at(test.scene, test.scene.simulation.duration), 1e9));
+        const TestPlan plan =
+            test.plan ? *test.plan : calibrate(*platform.device, test.scene, frames);
+        write_goldens(platform, test.folder, plan,
+                      observe(platform, test.scene, plan, common.sort));
         if (!test.plan) {
             write_plan(test.folder, plan);
         }
@@ -59,16 +64,22 @@ void update(std::vector<Test>& tests, const SimulatingOptions& common, const Con
 TestResult run_test(Platform& platform, const Test& test, SortChoice sort) {
     TestResult result{test.folder.string(), {}, 0};
     if (!test.plan) {
-        result.checks = {{"plan", Verdict::failed, "there is no test.toml; --update makes it and the goldens"}};
+        result.checks = {
+            {"plan", Verdict::failed, "there is no test.toml; --update makes it and the goldens"}};
         return result;
     }
-    result.seconds = wall_microseconds([&] { result.checks = check_test(platform, test.folder, test.scene, *test.plan, sort); }) / 1e6;
+    result.seconds = wall_microseconds([&] {
+                         result.checks =
+                             check_test(platform, test.folder, test.scene, *test.plan, sort);
+                     }) /
+                     1e6;
     return result;
 }
 
 } // namespace
 
-int check_command(const CheckOptions& options, const SimulatingOptions& common, const Console& console) {
+int check_command(const CheckOptions& options, const SimulatingOptions& common,
+                  const Console& console) {
     std::vector<Test> tests = load_tests(options, common);
     if (!options.junit.empty()) {
         prepare_output(options.junit);
@@ -83,8 +94,12 @@ int check_command(const CheckOptions& options, const SimulatingOptions& common, 
     std::vector<TestResult> results;
     for (const Test& test : tests) {
         console.out << test.folder.string() << '\n' << std::flush;
-        for (const CheckResult& check : results.emplace_back(run_test(platform, test, common.sort)).checks) {
-            console.out << std::format("  {:<8}{:<16}{}\n", check.verdict == Verdict::failed ? "FAILED" : name_of(check.verdict), check.name, check.detail);
+        for (const CheckResult& check :
+             results.emplace_back(run_test(platform, test, common.sort)).checks) {
+            console.out << std::format("  {:<8}{:<16}{}\n",
+                                       check.verdict == Verdict::failed ? "FAILED"
+                                                                        : name_of(check.verdict),
+                                       check.name, check.detail);
         }
     }
 
@@ -99,7 +114,9 @@ int check_command(const CheckOptions& options, const SimulatingOptions& common, 
         write_check_page(output, results);
         console.out << "details: " << (output / "index.html").string() << '\n';
     }
-    console.out << std::format("{} passed, {} failed, {} skipped\n", count_of(results, Verdict::passed), failed, count_of(results, Verdict::skipped));
+    console.out << std::format("{} passed, {} failed, {} skipped\n",
+                               count_of(results, Verdict::passed), failed,
+                               count_of(results, Verdict::skipped));
     return failed > 0 ? exit_code::differs : exit_code::success;
 }
 

@@ -25,7 +25,8 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, Target& targ
     return command.add_option_function<std::string>(name, store, help);
 }
 
-template <class Number> std::optional<Number> parse_number(std::string_view text, Number min, Number max) {
+template <class Number>
+std::optional<Number> parse_number(std::string_view text, Number min, Number max) {
     Number number{};
     const char* const end = text.data() + text.size();
     const bool whole = std::from_chars(text.data(), end, number) == std::from_chars_result{end, {}};
@@ -37,8 +38,8 @@ CLI::Option* add_number(CLI::App& command, const std::string& name, Target& targ
                         Number max, const std::string& help) {
     constexpr bool whole = std::is_integral_v<Number>;
     return add_parsed(command, name, target,
-                      std::format("a {}number from {} to {}", whole ? "whole " : "", min, max), help,
-                      [=](std::string_view text) { return parse_number(text, min, max); })
+                      std::format("a {}number from {} to {}", whole ? "whole " : "", min, max),
+                      help, [=](std::string_view text) { return parse_number(text, min, max); })
         ->type_name(whole ? "N" : "NUMBER");
 }
 
@@ -68,24 +69,29 @@ void add_size(CLI::App& command, std::optional<glm::ivec2>& target, const std::s
         return glm::ivec2(*width, *height);
     };
     add_parsed(command, "--size", target,
-               std::format("WIDTHxHEIGHT, each from 1 to {}", render::max_picture_side), help, parse)
+               std::format("WIDTHxHEIGHT, each from 1 to {}", render::max_picture_side), help,
+               parse)
         ->type_name("WxH");
 }
 
 void add_path(CLI::App& command, const std::string& name, fs::path& target, const std::string& type,
               const std::string& help) {
-    add_parsed(command, name, target, "a path", help, [](const std::string& text) {
-        return text.empty() ? std::nullopt : std::optional<fs::path>(text);
-    })->type_name(type)->required(!name.starts_with('-'));
+    add_parsed(command, name, target, "a path", help,
+               [](const std::string& text) {
+                   return text.empty() ? std::nullopt : std::optional<fs::path>(text);
+               })
+        ->type_name(type)
+        ->required(!name.starts_with('-'));
 }
 
 void add_simulating(CLI::App& command, SimulatingOptions& options) {
-    command.add_option_function<std::vector<std::string>>(
-               "--set",
-               [&options](const std::vector<std::string>& settings) {
-                   options.settings.insert(options.settings.end(), settings.begin(), settings.end());
-               },
-               "Change a scene parameter; may be repeated")
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--set",
+            [&options](const std::vector<std::string>& settings) {
+                options.settings.insert(options.settings.end(), settings.begin(), settings.end());
+            },
+            "Change a scene parameter; may be repeated")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
     add_choice(command, "--backend", options.platform.device.backend, 2, "Where to simulate");
@@ -93,7 +99,8 @@ void add_simulating(CLI::App& command, SimulatingOptions& options) {
                "For the CPU back end; all cores by default");
     add_choice(command, "--sort", options.sort, 3,
                "auto is Thrust once a frame, and incremental for the steps between");
-    add_choice(command, "--transfer", options.platform.transfer, 2, "How OpenGL gets the particles");
+    add_choice(command, "--transfer", options.platform.transfer, 2,
+               "How OpenGL gets the particles");
 }
 
 /// Throws for the first word that no option took, with the nearest that exists.
@@ -118,13 +125,14 @@ void refuse_extras(const CLI::App& app, const CLI::App& command, const std::stri
         names.push_back(it->get_name());
     }
     const std::string word = option->substr(0, option->find('='));
-    throw InputError(std::format("{}: no such option; did you mean {}?", word,
-                                 nearest_word(word, names)));
+    throw InputError(
+        std::format("{}: no such option; did you mean {}?", word, nearest_word(word, names)));
 }
 
 int parse_and_run(std::vector<std::string> words, const Console& console) {
-    CLI::App app("Tumble simulates and draws colliding spheres. With no command it opens the window.",
-                 "tumble");
+    CLI::App app(
+        "Tumble simulates and draws colliding spheres. With no command it opens the window.",
+        "tumble");
     app.set_version_flag("--version", "tumble " TUMBLE_VERSION);
     app.allow_extras()->require_subcommand(0, 1);
     SimulatingOptions common;
@@ -138,15 +146,20 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     RunOptions run;
     CLI::App& run_app = *app.add_subcommand("run", "Simulate without a window");
     run_app.add_option("SCENE", run.scene, scene_help)->required();
-    auto* frames = add_number<int64_t>(run_app, "--frames", run.frames, 0, 4'000'000'000, "Stop after this frame");
-    auto* steps = add_number<int64_t>(run_app, "--steps", run.steps, 0, int64_t{1} << 50U, "Stop after this step");
+    auto* frames = add_number<int64_t>(run_app, "--frames", run.frames, 0, 4'000'000'000,
+                                       "Stop after this frame");
+    auto* steps = add_number<int64_t>(run_app, "--steps", run.steps, 0, int64_t{1} << 50U,
+                                      "Stop after this step");
     add_number(run_app, "--time", run.time, 0.0, 1e9, "Stop at this many simulated seconds")
         ->excludes(frames->excludes(steps), steps);
-    add_path(run_app, "--capture", run.capture, "DIR", "Write frame_00000.png, the initial state, and on");
-    add_path(run_app, "--video", run.video, "FILE", "Pipe the frames to ffmpeg; the extension picks the format");
+    add_path(run_app, "--capture", run.capture, "DIR",
+             "Write frame_00000.png, the initial state, and on");
+    add_path(run_app, "--video", run.video, "FILE",
+             "Pipe the frames to ffmpeg; the extension picks the format");
     add_size(run_app, run.size, "Size of the pictures; 1280x720 by default");
     add_path(run_app, "--export", run.export_file, "FILE.csv", "Write the last state");
-    add_path(run_app, "--report", run.report, "FILE.json", "Write the state hash, energies and timings");
+    add_path(run_app, "--report", run.report, "FILE.json",
+             "Write the state hash, energies and timings");
     add_simulating(run_app, common);
 
     CompareOptions compare;
@@ -160,18 +173,22 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     check_app.add_option("PATH", check.paths, "A test's folder, or a folder of them")->required();
     check_app.add_flag("--update", check.update, "Accept the results as the new goldens");
     add_path(check_app, "--junit", check.junit, "FILE", "Write the results as JUnit XML");
-    add_path(check_app, "--output", check.output, "DIR", "For the page and pictures; tumble-check by default");
+    add_path(check_app, "--output", check.output, "DIR",
+             "For the page and pictures; tumble-check by default");
     add_simulating(check_app, common);
 
     BenchOptions bench;
-    CLI::App& bench_app = *app.add_subcommand("bench", "Time the benchmark cases beside their baselines");
+    CLI::App& bench_app =
+        *app.add_subcommand("bench", "Time the benchmark cases beside their baselines");
     bench_app.add_option("CASE", bench.cases, "Which cases; all by default");
     add_number<int64_t>(bench_app, "--max-particles", bench.max_particles, 1, max_particles,
                         "Skip larger sizes; the default suits the back end");
     add_path(bench_app, "--json", bench.json, "FILE", "Also write the results as JSON");
     add_simulating(bench_app, common);
 
-    const CLI::App& doctor_app = *app.add_subcommand("doctor", "Show what this machine offers, and what will be used");
+    const CLI::App& parameters_app = *app.add_subcommand("parameters", "List every scene key");
+    const CLI::App& doctor_app =
+        *app.add_subcommand("doctor", "Show what this machine offers, and what will be used");
 
     try {
         std::ranges::reverse(words); // CLI11 takes them from the back.
@@ -184,7 +201,8 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     const std::vector<CLI::App*> chosen = app.get_subcommands();
     refuse_extras(app, chosen.empty() ? app : *chosen.front(), window.scene);
     if (!chosen.empty() && (!window.scene.empty() || window.size)) {
-        throw InputError(std::format("put the command first: tumble {} ...", chosen.front()->get_name()));
+        throw InputError(
+            std::format("put the command first: tumble {} ...", chosen.front()->get_name()));
     }
 
     if (run_app.parsed()) {
@@ -198,6 +216,9 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     }
     if (bench_app.parsed()) {
         return bench_command(bench, common, console);
+    }
+    if (parameters_app.parsed()) {
+        return parameters_command(console);
     }
     return doctor_app.parsed() ? doctor_command(console) : window_command(window, common, console);
 }

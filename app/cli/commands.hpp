@@ -53,11 +53,15 @@ struct BenchOptions {
     fs::path json;
 };
 
-int window_command(const WindowOptions& options, const SimulatingOptions& common, const Console& console);
+int window_command(const WindowOptions& options, const SimulatingOptions& common,
+                   const Console& console);
 int run_command(const RunOptions& options, const SimulatingOptions& common, const Console& console);
 int compare_command(const CompareOptions& options, const Console& console);
-int check_command(const CheckOptions& options, const SimulatingOptions& common, const Console& console);
-int bench_command(const BenchOptions& options, const SimulatingOptions& common, const Console& console);
+int check_command(const CheckOptions& options, const SimulatingOptions& common,
+                  const Console& console);
+int bench_command(const BenchOptions& options, const SimulatingOptions& common,
+                  const Console& console);
+int parameters_command(const Console& console);
 int doctor_command(const Console& console);
 
 /// Says in one line why the platform is not the fastest kind, if it is not.

@@ -10,7 +10,8 @@ int compare_command(const CompareOptions& options, const Console& console) {
     const render::Image expected = read_png(options.expected);
     const ImageDifference difference = compare_images(expected, read_png(options.actual));
     if (!options.difference.empty()) {
-        if (same_file(options.difference, options.expected) || same_file(options.difference, options.actual)) {
+        if (same_file(options.difference, options.expected) ||
+            same_file(options.difference, options.actual)) {
             throw InputError("--diff would overwrite one of the pictures");
         }
         prepare_output(options.difference);

@@ -10,7 +10,8 @@ namespace {
 
 void describe_cuda(std::ostream& out) {
     const CudaSurvey survey = survey_cuda();
-    out << "CUDA\n  driver    " << (survey.driver.empty() ? "none" : "runs CUDA " + survey.driver) << '\n';
+    out << "CUDA\n  driver    " << (survey.driver.empty() ? "none" : "runs CUDA " + survey.driver)
+        << '\n';
     for (size_t i = 0; i < survey.cards.size(); ++i) {
         const CudaCard& card = survey.cards[i];
         out << std::format("  card {}    {}, compute capability {}.{}, {:.1f} GiB\n", i, card.name,
@@ -21,7 +22,8 @@ void describe_cuda(std::ostream& out) {
     }
 }
 
-template <class Open> void describe_path(std::ostream& out, std::string_view title, const Open& open) {
+template <class Open>
+void describe_path(std::ostream& out, std::string_view title, const Open& open) {
     out << title << '\n';
     try {
         const Platform platform = open_platform({}, open());
@@ -31,10 +33,12 @@ template <class Open> void describe_path(std::ostream& out, std::string_view tit
             << std::format("  will use  backend = {} ({}), transfer = {}\n",
                            name_of(platform.device->backend()), platform.device->name(),
                            name_of(platform.transfer))
-            << "  advice    " << (platform.advice.empty() ? "none: this is the fastest path" : platform.advice)
+            << "  advice    "
+            << (platform.advice.empty() ? "none: this is the fastest path" : platform.advice)
             << '\n';
         if (gl.software) {
-            out << "            OpenGL runs in software; your graphics card's driver would draw far faster\n";
+            out << "            OpenGL runs in software; your graphics card's driver would draw "
+                   "far faster\n";
         }
     } catch (const render::GraphicsError& error) {
         out << "  OpenGL    none: " << error.what() << '\n';

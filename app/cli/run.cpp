@@ -23,15 +23,17 @@ public:
     Goal(const RunOptions& options, const SimulationSettings& settings)
         : steps_(options.steps),
           frames_(options.frames ? static_cast<double>(*options.frames)
-                                 : options.time.value_or(settings.duration) / settings.frame_time) {}
+                                 : options.time.value_or(settings.duration) / settings.frame_time) {
+    }
 
     /// At most a frame's worth; zero at the end.
     [[nodiscard]] uint32_t next_steps(const Simulation& simulation) const {
         const double per_frame = simulation.steps_per_frame();
         const double done_in_frame = per_frame - simulation.steps_left_in_frame();
         // The allowance keeps a time that is a whole number of steps from rounding up to one more.
-        const double left = steps_ ? static_cast<double>(*steps_ - static_cast<int64_t>(simulation.steps()))
-                                   : std::ceil((frames_ - simulation.frame()) * per_frame - done_in_frame - 1e-4);
+        const double left =
+            steps_ ? static_cast<double>(*steps_ - static_cast<int64_t>(simulation.steps()))
+                   : std::ceil((frames_ - simulation.frame()) * per_frame - done_in_frame - 1e-4);
         return static_cast<uint32_t>(std::clamp(left, 0.0, per_frame));
     }
 
@@ -47,7 +49,8 @@ private:
 
 void prepare_outputs(const RunOptions& options, const SceneSource& source) {
     if (!options.export_file.empty() && extension_of(options.export_file) != ".csv") {
-        throw InputError(std::format("--export {}: the name must end in .csv", options.export_file.string()));
+        throw InputError(
+            std::format("--export {}: the name must end in .csv", options.export_file.string()));
     }
     std::vector<fs::path> taken{source.file};
     for (const fs::path& output : {options.export_file, options.report, options.video}) {
@@ -55,7 +58,8 @@ void prepare_outputs(const RunOptions& options, const SceneSource& source) {
             continue;
         }
         if (std::ranges::any_of(taken, [&](auto& it) { return same_file(it, output); })) {
-            throw InputError(std::format("{} would overwrite the scene or another output", output.string()));
+            throw InputError(
+                std::format("{} would overwrite the scene or another output", output.string()));
         }
         prepare_output(output);
         taken.push_back(output);
@@ -69,7 +73,8 @@ void prepare_outputs(const RunOptions& options, const SceneSource& source) {
 class Filming {
 public:
     Filming(const RunOptions& options, FrameLoop& loop)
-        : loop_(&loop), size_(options.size.value_or(glm::ivec2(1280, 720))), capture_(size_, make_sinks(options)) {}
+        : loop_(&loop), size_(options.size.value_or(glm::ivec2(1280, 720))),
+          capture_(size_, make_sinks(options)) {}
 
     void shoot() {
         const Scene& scene = loop_->simulation().scene();
@@ -107,7 +112,8 @@ private:
     Capture capture_;
 };
 
-nlohmann::ordered_json make_report(const Platform& platform, FrameLoop& loop, const Particles& particles) {
+nlohmann::ordered_json make_report(const Platform& platform, FrameLoop& loop,
+                                   const Particles& particles) {
     const Simulation& simulation = loop.simulation();
     const Measurements measured = measure(particles, simulation.coordinates());
     nlohmann::ordered_json report{
@@ -125,7 +131,8 @@ nlohmann::ordered_json make_report(const Platform& platform, FrameLoop& loop, co
         {"kinetic_energy", measured.kinetic_energy},
         {"rotational_energy", 0.0}, // These spheres do not spin.
         {"max_speed", measured.max_speed},
-        {"mean_position", {measured.mean_position.x, measured.mean_position.y, measured.mean_position.z}}};
+        {"mean_position",
+         {measured.mean_position.x, measured.mean_position.y, measured.mean_position.z}}};
     for (const Stage stage : stages) {
         report["timings_us"][name_of(stage)] = loop.timings()[stage].median();
         report["timings_p99_us"][name_of(stage)] = loop.timings()[stage].percentile(99);
@@ -159,7 +166,8 @@ void simulate(const RunOptions& options, FrameLoop& loop, const Console& console
 
 } // namespace
 
-int run_command(const RunOptions& options, const SimulatingOptions& common, const Console& console) {
+int run_command(const RunOptions& options, const SimulatingOptions& common,
+                const Console& console) {
     const SceneSource source = find_scene(options.scene);
     const Scene scene = load_scene(source, common.settings);
     prepare_outputs(options, source);
@@ -179,9 +187,10 @@ int run_command(const RunOptions& options, const SimulatingOptions& common, cons
         write_file(options.report, report.dump(2) + '\n');
     }
     const FrameFacts& end = loop.facts();
-    console.out << std::format("{} particles, {} steps to t = {:.6g} s in {:.3g} s on {} (transfer = {}); state hash {}\n",
-                               end.particles, end.steps, end.time, seconds, platform.device->name(),
-                               name_of(platform.transfer), report["state_hash"].get<std::string>());
+    console.out << std::format(
+        "{} particles, {} steps to t = {:.6g} s in {:.3g} s on {} (transfer = {}); state hash {}\n",
+        end.particles, end.steps, end.time, seconds, platform.device->name(),
+        name_of(platform.transfer), report["state_hash"].get<std::string>());
     return exit_code::success;
 }
 

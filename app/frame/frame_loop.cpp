@@ -9,7 +9,8 @@ namespace {
 
 void check_drawable(const Platform& platform, uint32_t particles) {
     if (platform.context && particles > render::ParticleBuffers::capacity()) {
-        throw InputError(std::format("{} can draw at most {} particles, not {}", platform.context->info().renderer,
+        throw InputError(std::format("{} can draw at most {} particles, not {}",
+                                     platform.context->info().renderer,
                                      render::ParticleBuffers::capacity(), particles));
     }
 }
@@ -28,7 +29,8 @@ FrameLoop::FrameLoop(Platform& platform, SavedRun saved, SortChoice sort)
     : FrameLoop(platform, Simulation(*platform.device, std::move(saved)), sort) {}
 
 FrameLoop::FrameLoop(Platform& platform, Simulation simulation, SortChoice sort)
-    : platform_(&platform), sort_(sort), simulation_(std::move(simulation)), timer_(*platform.device) {
+    : platform_(&platform), sort_(sort), simulation_(std::move(simulation)),
+      timer_(*platform.device) {
     if (platform.context) {
         draw_timer_.emplace();
     }
@@ -109,7 +111,8 @@ void FrameLoop::draw(render::Renderer& renderer, const render::Shot& shot) {
 }
 
 void FrameLoop::collect_draw_times() {
-    draw_timer_.value().collect([&](double microseconds) { timings_[Stage::draw].add(microseconds); });
+    draw_timer_.value().collect(
+        [&](double microseconds) { timings_[Stage::draw].add(microseconds); });
 }
 
 void FrameLoop::finish() {

@@ -1,4 +1,5 @@
-// The frame: step, map, write, sort, unmap, draw. The window, `run`, `bench` and the tests all use it.
+// The frame: step, map, write, sort, unmap, draw. The window, `run`, `bench` and the tests all use
+// it.
 #pragma once
 
 #include "app/frame/timings.hpp"
@@ -32,7 +33,8 @@ public:
     FrameLoop(Platform& platform, SavedRun saved, SortChoice sort = {});
 
     /// Steps to the end of the frame, or by `limit` steps. It needs no OpenGL, so any thread may
-    /// call it while the owner draws. With a stop token it waits for the device, and can be cut short.
+    /// call it while the owner draws. With a stop token it waits for the device, and can be cut
+    /// short.
     void step(uint32_t limit = whole_frame, const std::stop_token& stop = {});
 
     /// Sorts the particles in the shared buffers and hands those to OpenGL.

@@ -22,10 +22,11 @@ Sharing find_shared_card([[maybe_unused]] const render::Context& context) {
         return {card_of_gl_context(), {}};
     } catch (const RunError& error) {
         return {std::nullopt,
-                std::format("CUDA cannot share buffers with OpenGL on {} ({}). For interop, run OpenGL "
-                            "on the NVIDIA card: on a hybrid laptop set __NV_PRIME_RENDER_OFFLOAD=1 and "
-                            "__GLX_VENDOR_LIBRARY_NAME=nvidia; WSL2 and most remote desktops have none",
-                            context.info().renderer, error.what())};
+                std::format(
+                    "CUDA cannot share buffers with OpenGL on {} ({}). For interop, run OpenGL "
+                    "on the NVIDIA card: on a hybrid laptop set __NV_PRIME_RENDER_OFFLOAD=1 and "
+                    "__GLX_VENDOR_LIBRARY_NAME=nvidia; WSL2 and most remote desktops have none",
+                    context.info().renderer, error.what())};
     }
 #else
     return {};
@@ -38,7 +39,8 @@ Platform open_platform(const PlatformRequest& request, std::unique_ptr<render::C
     DeviceRequest wanted = request.device;
     if (request.transfer == TransferKind::interop) {
         if (wanted.backend == Backend::cpu) {
-            throw InputError("--transfer interop needs CUDA; with --backend cpu use --transfer copy");
+            throw InputError(
+                "--transfer interop needs CUDA; with --backend cpu use --transfer copy");
         }
         wanted.backend = Backend::cuda;
     }
@@ -59,8 +61,8 @@ Platform open_platform(const PlatformRequest& request, std::unique_ptr<render::C
         throw RunError("--transfer interop: " + sharing.problem);
     }
     if (!why_not_cuda.empty()) {
-        platform.advice = std::format("backend = cpu, transfer = {}: {}", name_of(platform.transfer),
-                                      why_not_cuda);
+        platform.advice = std::format("backend = cpu, transfer = {}: {}",
+                                      name_of(platform.transfer), why_not_cuda);
     } else if (on_cuda && !request.transfer && !sharing.problem.empty()) {
         platform.advice = "transfer = copy: " + sharing.problem;
     }
@@ -69,9 +71,9 @@ Platform open_platform(const PlatformRequest& request, std::unique_ptr<render::C
 
 Platform open_headless_platform(const PlatformRequest& request, bool pictures) {
     const bool needs_context = pictures || request.transfer.has_value();
-    return open_platform(request, needs_context
-                                      ? render::open_headless_context({.cuda_card = request.device.card})
-                                      : nullptr);
+    return open_platform(
+        request, needs_context ? render::open_headless_context({.cuda_card = request.device.card})
+                               : nullptr);
 }
 
 } // namespace tumble

@@ -62,7 +62,8 @@ std::optional<ColourScale> colour_scale(const Scene& scene, const FrameFacts& fa
     return scale;
 }
 
-render::Shot shot_of(const Scene& scene, const FrameFacts& facts, glm::ivec2 size, Quality quality) {
+render::Shot shot_of(const Scene& scene, const FrameFacts& facts, glm::ivec2 size,
+                     Quality quality) {
     const LookSettings& look = scene.look;
     const glm::dvec3 middle = middle_of(scene);
     render::Shot shot;
@@ -90,8 +91,8 @@ render::Shot shot_of(const Scene& scene, const FrameFacts& facts, glm::ivec2 siz
                            shot.colour_map.begin(), from_hex);
     for (size_t i = 0; i < scene.materials.size(); ++i) {
         const Material& material = scene.materials[i];
-        shot.material_colours.at(i) =
-            material.colour ? glm::vec4(*material.colour, 1) : from_hex(palette[i % palette.size()]);
+        shot.material_colours.at(i) = material.colour ? glm::vec4(*material.colour, 1)
+                                                      : from_hex(palette[i % palette.size()]);
         shot.hidden_materials |= material.visible ? 0U : 1U << i;
     }
     return shot;

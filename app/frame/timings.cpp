@@ -28,7 +28,8 @@ StageTimer::StageTimer(Device& device) : marks_((frames_ahead + 2) * marks_per_f
 }
 
 void StageTimer::mark(std::optional<Stage> ends) {
-    // One collected mark is kept as the start of the next stage. If nobody collects, drop the oldest.
+    // One collected mark is kept as the start of the next stage. If nobody collects, drop the
+    // oldest.
     if (recorded_ - collected_ == marks_.size() - 1) {
         ++collected_;
     }

@@ -20,7 +20,8 @@ constexpr std::array stages{Stage::map,    Stage::keys,  Stage::sort, Stage::reo
 template <class Work> double wall_microseconds(const Work& work) {
     const auto start = std::chrono::steady_clock::now();
     work();
-    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+        .count();
 }
 
 /// The latest samples of something, oldest first.
@@ -31,7 +32,9 @@ public:
     void add(double value) { samples_[total_++ % capacity] = static_cast<float>(value); }
     void clear() { total_ = 0; }
     [[nodiscard]] size_t size() const { return std::min(total_, capacity); }
-    [[nodiscard]] float operator[](size_t i) const { return samples_[(total_ - size() + i) % capacity]; }
+    [[nodiscard]] float operator[](size_t i) const {
+        return samples_[(total_ - size() + i) % capacity];
+    }
     /// By nearest rank; zero if there are no samples.
     [[nodiscard]] double percentile(double percent) const;
     [[nodiscard]] double median() const { return percentile(50); }

@@ -17,7 +17,8 @@ void draw_pace(Playback& playback) {
     if (playback.pace == Pace::slow_motion) {
         ImGui::SameLine();
         ImGui::SetNextItemWidth(em(6));
-        ImGui::SliderFloat("##slow", &playback.slow_factor, 0.005F, 1, "%.2g×", ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+        ImGui::SliderFloat("##slow", &playback.slow_factor, 0.005F, 1, "%.2g×",
+                           ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
     }
 }
 
@@ -56,9 +57,10 @@ void draw_toolbar(Workbench& bench, MouseTool& tool) {
     ImGui::SameLine();
     draw_pace(playback);
     gap();
-    constexpr auto help = std::to_array<std::string_view>({"Drag to orbit or to move the ball; click to inspect a sphere (1)",
-                                                           "Drag to lift a handful (2)", "Drag to push spheres away (3)",
-                                                           "Drag to swirl spheres (4)", "Click to drop a ball of new spheres (5)"});
+    constexpr auto help = std::to_array<std::string_view>(
+        {"Drag to orbit or to move the ball; click to inspect a sphere (1)",
+         "Drag to lift a handful (2)", "Drag to push spheres away (3)", "Drag to swirl spheres (4)",
+         "Click to drop a ball of new spheres (5)"});
     for (size_t i = 0; i < help.size(); ++i) {
         const auto it = static_cast<MouseTool>(i);
         if (button(std::string(name_of(it)).c_str(), help[i], it == tool)) {
@@ -68,7 +70,9 @@ void draw_toolbar(Workbench& bench, MouseTool& tool) {
     }
     gap();
     if (button(bench.recording() ? "Stop recording" : "Record",
-               "Restart, and write what you do into the scene as events that `tumble run` replays (Ctrl+R)", bench.recording())) {
+               "Restart, and write what you do into the scene as events that `tumble run` replays "
+               "(Ctrl+R)",
+               bench.recording())) {
         toggle_recording(bench);
     }
     if (bench.making_test()) {
@@ -79,7 +83,9 @@ void draw_toolbar(Workbench& bench, MouseTool& tool) {
 
 void step_back(Workbench& bench) {
     Player& player = bench.player();
-    bench.attempt([&] { player.scrub_to(snapshot_at(player.timeline(), int64_t{player.facts().frame} - 1)); });
+    bench.attempt([&] {
+        player.scrub_to(snapshot_at(player.timeline(), int64_t{player.facts().frame} - 1));
+    });
 }
 
 void draw_timeline(Workbench& bench) {
@@ -87,9 +93,11 @@ void draw_timeline(Workbench& bench) {
     Timeline& timeline = player.timeline();
     const size_t shown = snapshot_at(timeline, player.facts().frame);
     int wanted = static_cast<int>(shown);
-    const std::string label = std::format("t = {:.3f} s, frame {}", player.facts().time, player.facts().frame);
+    const std::string label =
+        std::format("t = {:.3f} s, frame {}", player.facts().time, player.facts().frame);
     ImGui::SetNextItemWidth(-em(5.6F));
-    ImGui::SliderInt("##timeline", &wanted, 0, std::max(static_cast<int>(timeline.size()) - 1, 1), label.c_str(), ImGuiSliderFlags_NoInput);
+    ImGui::SliderInt("##timeline", &wanted, 0, std::max(static_cast<int>(timeline.size()) - 1, 1),
+                     label.c_str(), ImGuiSliderFlags_NoInput);
     landmark("timeline");
     if (ImGui::IsItemActive()) {
         const size_t snapshot = std::min<size_t>(wanted, timeline.size() - 1);
@@ -113,7 +121,9 @@ void StatusBar::draw(Workbench& bench, size_t picture_bytes) {
     ++pictures_;
     if ((since_ += ImGui::GetIO().DeltaTime) > 0.5) {
         picture_rate_ = std::exchange(pictures_, 0) / since_;
-        pace_ = (player.seconds_simulated() - std::exchange(simulated_before_, player.seconds_simulated())) / since_;
+        pace_ = (player.seconds_simulated() -
+                 std::exchange(simulated_before_, player.seconds_simulated())) /
+                since_;
         since_ = 0;
     }
     const Platform& platform = bench.platform();
@@ -122,8 +132,10 @@ void StatusBar::draw(Workbench& bench, size_t picture_bytes) {
     tooltip(std::format("Drawn by {}. {}", platform.context->info().renderer, platform.advice));
     const FrameFacts& facts = player.facts();
     for (const std::string& figure :
-         {with_commas(facts.particles) + " particles", std::format("{} steps a frame", facts.steps_per_frame),
-          std::format("{:.2f} simulated s per s", pace_), std::format("{:.0f} pictures per s", picture_rate_),
+         {with_commas(facts.particles) + " particles",
+          std::format("{} steps a frame", facts.steps_per_frame),
+          std::format("{:.2f} simulated s per s", pace_),
+          std::format("{:.0f} pictures per s", picture_rate_),
           with_commas((player.device_bytes() + picture_bytes) >> 20U) + " MiB in use"}) {
         gap();
         dim_text(figure);

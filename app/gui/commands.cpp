@@ -44,11 +44,12 @@ void Interface::save(const std::function<void()>& then) {
 }
 
 void Interface::save_as(const std::function<void()>& then) {
-    dialogs_.choose_file({"Save the scene", suggestion(".toml"), ".toml", true, [this, then](const fs::path& file) {
-                              if (bench_->save_as(file)) {
-                                  then();
-                              }
-                          }});
+    dialogs_.choose_file(
+        {"Save the scene", suggestion(".toml"), ".toml", true, [this, then](const fs::path& file) {
+             if (bench_->save_as(file)) {
+                 then();
+             }
+         }});
 }
 
 void Interface::save_screenshot() {
@@ -67,22 +68,32 @@ void Interface::reset_camera() {
 }
 
 std::vector<Interface::Command> Interface::file_commands() {
-    const auto choose = [this](const char* title, std::string_view ending, const char* extension, void (Workbench::*write)(const fs::path&)) {
+    const auto choose = [this](const char* title, std::string_view ending, const char* extension,
+                               void (Workbench::*write)(const fs::path&)) {
         return [=, this] {
-            dialogs_.choose_file({title, suggestion(ending), extension, true, [=, this](const fs::path& file) { (bench_->*write)(file); }});
+            dialogs_.choose_file({title, suggestion(ending), extension, true,
+                                  [=, this](const fs::path& file) { (bench_->*write)(file); }});
         };
     };
     return {
-        {"File", "Gallery…", ImGuiMod_Ctrl | ImGuiKey_G, [this] {
-             dialogs_.show_gallery([this](const std::string& name) { guard_edits([this, name] { bench_->open_built_in(name); }); });
+        {"File", "Gallery…", ImGuiMod_Ctrl | ImGuiKey_G,
+         [this] {
+             dialogs_.show_gallery([this](const std::string& name) {
+                 guard_edits([this, name] { bench_->open_built_in(name); });
+             });
          }},
-        {"File", "Open…", ImGuiMod_Ctrl | ImGuiKey_O, [this] {
-             dialogs_.choose_file({"Open a scene", suggestion("").parent_path() / "", ".toml", false, [this](const fs::path& file) { open_file(file); }});
+        {"File", "Open…", ImGuiMod_Ctrl | ImGuiKey_O,
+         [this] {
+             dialogs_.choose_file({"Open a scene", suggestion("").parent_path() / "", ".toml",
+                                   false, [this](const fs::path& file) { open_file(file); }});
          }},
         {"File", "Save", ImGuiMod_Ctrl | ImGuiKey_S, [this] { save([] {}); }},
-        {"File", "Save as…", ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_S, [this] { save_as([] {}); }},
-        {"File", "Save as test…", 0, choose("A new folder for the test", "-test", "", &Workbench::save_as_test)},
-        {"File", "Save timings…", 0, choose("Save the timings", "-timings.csv", ".csv", &Workbench::save_timings)},
+        {"File", "Save as…", ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_S,
+         [this] { save_as([] {}); }},
+        {"File", "Save as test…", 0,
+         choose("A new folder for the test", "-test", "", &Workbench::save_as_test)},
+        {"File", "Save timings…", 0,
+         choose("Save the timings", "-timings.csv", ".csv", &Workbench::save_timings)},
         {"File", "Screenshot", ImGuiKey_F12, [this] { save_screenshot(); }},
         {"File", "Quit", ImGuiMod_Ctrl | ImGuiKey_Q, [this] { request_quit(); }},
     };
@@ -94,14 +105,18 @@ std::vector<Interface::Command> Interface::other_commands() {
         {"Edit", "Undo", ImGuiMod_Ctrl | ImGuiKey_Z, [this] { bench_->undo(); }},
         {"Edit", "Redo", ImGuiMod_Ctrl | ImGuiKey_Y, [this] { bench_->redo(); }},
         {"", "", ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z, [this] { bench_->redo(); }},
-        {"Edit", "Find a parameter", ImGuiMod_Ctrl | ImGuiKey_F, [this] {
+        {"Edit", "Find a parameter", ImGuiMod_Ctrl | ImGuiKey_F,
+         [this] {
              preferences_->show_right = true;
              parameters_.focus_search();
          }},
-        {"Edit", "Start or stop recording", ImGuiMod_Ctrl | ImGuiKey_R, [this] { toggle_recording(*bench_); }},
+        {"Edit", "Start or stop recording", ImGuiMod_Ctrl | ImGuiKey_R,
+         [this] { toggle_recording(*bench_); }},
         {"View", "Put the camera back", ImGuiKey_Home, [this] { reset_camera(); }},
-        {"View", "Hide or show the panels", ImGuiKey_Tab, [this] {
-             preferences_->show_left = preferences_->show_right = !(preferences_->show_left || preferences_->show_right);
+        {"View", "Hide or show the panels", ImGuiKey_Tab,
+         [this] {
+             preferences_->show_left = preferences_->show_right =
+                 !(preferences_->show_left || preferences_->show_right);
          }},
         {"Help", "Mouse and keys", ImGuiKey_F1, [this] { dialogs_.show_help(); }},
         {"", "", ImGuiKey_Space, [=] { playback->set_paused(!playback->paused()); }},
@@ -110,7 +125,8 @@ std::vector<Interface::Command> Interface::other_commands() {
         {"", "", ImGuiKey_R, [this] { bench_->restart(); }},
     };
     for (int tool = 0; tool < std::ssize(names_of(MouseTool{})); ++tool) {
-        commands.push_back({"", "", ImGuiKey_1 + tool, [this, tool] { viewport_.tool = static_cast<MouseTool>(tool); }});
+        commands.push_back({"", "", ImGuiKey_1 + tool,
+                            [this, tool] { viewport_.tool = static_cast<MouseTool>(tool); }});
     }
     return commands;
 }

@@ -8,11 +8,13 @@ namespace tumble {
 namespace {
 
 /// A typed value may lie beyond the slider; the parameter's own range is checked afterwards.
-ImGuiSliderFlags slider_flags(const Spec& spec) { return spec.logarithmic ? ImGuiSliderFlags_Logarithmic : 0; }
+ImGuiSliderFlags slider_flags(const Spec& spec) {
+    return spec.logarithmic ? ImGuiSliderFlags_Logarithmic : 0;
+}
 
 bool slide(const Spec& spec, double* numbers, int count) {
-    return ImGui::SliderScalarN("##value", ImGuiDataType_Double, numbers, count, &spec.slider.min, &spec.slider.max,
-                                count == 1 ? "%.6g" : "%.4g", slider_flags(spec));
+    return ImGui::SliderScalarN("##value", ImGuiDataType_Double, numbers, count, &spec.slider.min,
+                                &spec.slider.max, count == 1 ? "%.6g" : "%.4g", slider_flags(spec));
 }
 
 bool choose(const char* id, std::span<const std::string_view> choices, std::string& chosen) {
@@ -70,7 +72,8 @@ std::optional<Value> draw_control(const Parameter& parameter, const Value& value
     case Type::integer: {
         const auto min = static_cast<int64_t>(spec.slider.min);
         const auto max = static_cast<int64_t>(spec.slider.max);
-        changed = ImGui::SliderScalar("##value", ImGuiDataType_S64, &std::get<int64_t>(edited), &min, &max, nullptr, slider_flags(spec));
+        changed = ImGui::SliderScalar("##value", ImGuiDataType_S64, &std::get<int64_t>(edited),
+                                      &min, &max, nullptr, slider_flags(spec));
         break;
     }
     case Type::number:
@@ -95,7 +98,8 @@ std::optional<Value> draw_control(const Parameter& parameter, const Value& value
 
 Value starting_value(const Parameter& parameter) {
     const Range slider = parameter.spec.slider;
-    const double middle = parameter.spec.logarithmic ? std::sqrt(slider.min * slider.max) : (slider.min + slider.max) / 2;
+    const double middle = parameter.spec.logarithmic ? std::sqrt(slider.min * slider.max)
+                                                     : (slider.min + slider.max) / 2;
     if (parameter.type == Type::vector) {
         return glm::dvec3(middle);
     }

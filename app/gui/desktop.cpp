@@ -40,7 +40,8 @@ float monitor_scale(GLFWwindow* window) {
 }
 
 void show_until_quit(GLFWwindow* window, Workbench& bench, Preferences& preferences) {
-    // Most of a 60 Hz picture's time may go to simulating; a slower frame goes on in the background.
+    // Most of a 60 Hz picture's time may go to simulating; a slower frame goes on in the
+    // background.
     constexpr auto simulating = std::chrono::milliseconds(13);
     // Where the swap does not wait for the monitor, this keeps the loop from spinning.
     constexpr auto shortest_picture = std::chrono::milliseconds(7);
@@ -50,10 +51,12 @@ void show_until_quit(GLFWwindow* window, Workbench& bench, Preferences& preferen
     std::string title;
     int swap_interval = -1;
 
-    for (Clock::time_point last = Clock::now(); !interface.should_quit() && !StopSignals::received();) {
+    for (Clock::time_point last = Clock::now();
+         !interface.should_quit() && !StopSignals::received();) {
         std::this_thread::sleep_until(last + shortest_picture);
         const Clock::time_point now = Clock::now();
-        bench.update(std::chrono::duration<double>(now - std::exchange(last, now)).count(), now + simulating);
+        bench.update(std::chrono::duration<double>(now - std::exchange(last, now)).count(),
+                     now + simulating);
 
         glfwPollEvents();
         if (glfwWindowShouldClose(window) != 0) {
@@ -73,7 +76,8 @@ void show_until_quit(GLFWwindow* window, Workbench& bench, Preferences& preferen
             glfwSwapInterval(wanted);
         }
         glfwSwapBuffers(window);
-        if (const std::string current = interface.title(); std::exchange(title, current) != current) {
+        if (const std::string current = interface.title();
+            std::exchange(title, current) != current) {
             glfwSetWindowTitle(window, title.c_str());
         }
     }
@@ -81,18 +85,22 @@ void show_until_quit(GLFWwindow* window, Workbench& bench, Preferences& preferen
 
 } // namespace
 
-int window_command(const WindowOptions& options, const SimulatingOptions& common, const Console& console) {
-    const SceneSource source = options.scene.empty() ? built_in_scene("demo") : find_scene(options.scene);
+int window_command(const WindowOptions& options, const SimulatingOptions& common,
+                   const Console& console) {
+    const SceneSource source =
+        options.scene.empty() ? built_in_scene("demo") : find_scene(options.scene);
     const Scene scene = load_scene(source, common.settings); // Refused before any window opens.
     const fs::path layout_file = preferences_file();
     Preferences preferences = load_preferences(layout_file);
 
-    auto window = std::make_unique<render::Window>(options.size ? options.size : preferences.window_size);
+    auto window =
+        std::make_unique<render::Window>(options.size ? options.size : preferences.window_size);
     GLFWwindow* const handle = window->handle();
     Platform platform = open_platform(common.platform, std::move(window));
     print_advice(platform, console);
 
-    std::vector<std::string> settings = options.scene.empty() ? counts_to_suit(platform, scene) : std::vector<std::string>();
+    std::vector<std::string> settings =
+        options.scene.empty() ? counts_to_suit(platform, scene) : std::vector<std::string>();
     settings.insert(settings.end(), common.settings.begin(), common.settings.end());
     Workbench bench(platform, {source, settings}, common.sort);
     show_until_quit(handle, bench, preferences);
@@ -102,7 +110,8 @@ int window_command(const WindowOptions& options, const SimulatingOptions& common
         glfwGetWindowSize(handle, &size.x, &size.y);
     }
     glfwHideWindow(handle);
-    if (!layout_file.empty() && !bench.attempt([&] { save_preferences(layout_file, preferences); })) {
+    if (!layout_file.empty() &&
+        !bench.attempt([&] { save_preferences(layout_file, preferences); })) {
         console.err << "tumble: the layout was not saved: " << bench.notice.value().text << '\n';
     }
     return exit_code::success;

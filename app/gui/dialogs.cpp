@@ -18,9 +18,12 @@ bool cancelled(const char* label) { return button(label) || ImGui::IsKeyPressed(
 
 class FileChooser {
 public:
-    explicit FileChooser(const Dialogs::FileRequest& request) : extension_(request.extension), name_(request.suggestion.filename().string()) {
+    explicit FileChooser(const Dialogs::FileRequest& request)
+        : extension_(request.extension), name_(request.suggestion.filename().string()) {
         std::error_code ignored;
-        enter(fs::absolute(request.suggestion.has_parent_path() ? request.suggestion.parent_path() : ".", ignored));
+        enter(fs::absolute(request.suggestion.has_parent_path() ? request.suggestion.parent_path()
+                                                                : ".",
+                           ignored));
     }
 
     /// The file, once it is chosen.
@@ -33,7 +36,10 @@ public:
             ImGui::SetKeyboardFocusHere();
         }
         ImGui::SetNextItemWidth(em(34));
-        accepted = ImGui::InputTextWithHint("##name", "A name or a path", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll) || accepted;
+        accepted = ImGui::InputTextWithHint("##name", "A name or a path", &name_,
+                                            ImGuiInputTextFlags_EnterReturnsTrue |
+                                                ImGuiInputTextFlags_AutoSelectAll) ||
+                   accepted;
         accepted = button("OK", {}, true, em(5)) || accepted;
         if (!accepted || name_.empty()) {
             return std::nullopt;
@@ -45,7 +51,9 @@ public:
             name_.clear();
             return std::nullopt;
         }
-        return path.has_extension() || fs::exists(path, ignored) ? path : path.replace_extension(extension_);
+        return path.has_extension() || fs::exists(path, ignored)
+                   ? path
+                   : path.replace_extension(extension_);
     }
 
 private:
@@ -53,7 +61,8 @@ private:
         std::error_code error;
         folder_ = fs::weakly_canonical(folder, error);
         entries_ = {{false, ".."}};
-        for (fs::directory_iterator it(folder_, error); !error && it != fs::directory_iterator(); it.increment(error)) {
+        for (fs::directory_iterator it(folder_, error); !error && it != fs::directory_iterator();
+             it.increment(error)) {
             std::error_code ignored;
             const bool is_file = !it->is_directory(ignored);
             const std::string name = it->path().filename().string();
@@ -71,7 +80,9 @@ private:
         ImGui::BeginChild("entries", {em(34), em(15)}, ImGuiChildFlags_FrameStyle);
         for (const auto& [is_file, name] : entries_) {
             ImGui::PushID(name.c_str());
-            if (ImGui::Selectable("##entry", name == name_, ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_NoAutoClosePopups)) {
+            if (ImGui::Selectable("##entry", name == name_,
+                                  ImGuiSelectableFlags_AllowDoubleClick |
+                                      ImGuiSelectableFlags_NoAutoClosePopups)) {
                 if (is_file) {
                     name_ = name;
                     accepted = ImGui::IsMouseDoubleClicked(0);
@@ -146,22 +157,26 @@ void Dialogs::ask(std::string title, std::string question, std::vector<Answer> a
 void Dialogs::choose_file(FileRequest request) {
     const std::string title = request.title;
     FileChooser chooser(request);
-    open(title, [this, chooser = std::move(chooser), request = std::move(request)]() mutable -> Action {
-        const std::optional<fs::path> path = chooser.draw();
-        ImGui::SameLine();
-        if (cancelled("Cancel")) {
-            return nothing;
-        }
-        if (!path) {
-            return nullptr;
-        }
-        const Action act = [action = request.action, file = *path] { action(file); };
-        std::error_code ignored;
-        if (request.for_writing && fs::is_regular_file(*path, ignored)) {
-            return [this, act, name = path->string()] { ask("Replace the file?", name + " exists.", {{"Replace", act}, {"Cancel", {}}}); };
-        }
-        return act;
-    });
+    open(title,
+         [this, chooser = std::move(chooser), request = std::move(request)]() mutable -> Action {
+             const std::optional<fs::path> path = chooser.draw();
+             ImGui::SameLine();
+             if (cancelled("Cancel")) {
+                 return nothing;
+             }
+             if (!path) {
+                 return nullptr;
+             }
+             const Action act = [action = request.action, file = *path] { action(file); };
+             std::error_code ignored;
+             if (request.for_writing && fs::is_regular_file(*path, ignored)) {
+                 return [this, act, name = path->string()] {
+                     ask("Replace the file?", name + " exists.",
+                         {{"Replace", act}, {"Cancel", {}}});
+                 };
+             }
+             return act;
+         });
 }
 
 void Dialogs::show_gallery(std::function<void(const std::string&)> open_scene) {
@@ -187,7 +202,10 @@ void Dialogs::show_help() {
             ImGui::SameLine(em(11));
             text(effect);
         }
-        return cancelled("Close") || (!ImGui::IsWindowAppearing() && ImGui::IsKeyPressed(ImGuiKey_F1, false)) ? Action(nothing) : nullptr;
+        return cancelled("Close") ||
+                       (!ImGui::IsWindowAppearing() && ImGui::IsKeyPressed(ImGuiKey_F1, false))
+                   ? Action(nothing)
+                   : nullptr;
     });
 }
 
@@ -200,7 +218,8 @@ void Dialogs::draw() {
     }
     Action then;
     ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-    if (ImGui::BeginPopupModal(title_.c_str(), nullptr, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove)) {
+    if (ImGui::BeginPopupModal(title_.c_str(), nullptr,
+                               ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove)) {
         then = body_();
         if (then) {
             ImGui::CloseCurrentPopup();

@@ -13,9 +13,10 @@ Interface::Interface(Workbench& bench, Preferences& preferences)
 }
 
 std::string Interface::title() const {
-    return std::format("{}{} - Tumble{}{}", fs::path(bench_->document().source().label).filename().string(),
-                       bench_->has_unsaved_edits() ? "*" : "", bench_->recording() ? " (recording)" : "",
-                       bench_->player().playback.paused() ? " (paused)" : "");
+    return std::format(
+        "{}{} - Tumble{}{}", fs::path(bench_->document().source().label).filename().string(),
+        bench_->has_unsaved_edits() ? "*" : "", bench_->recording() ? " (recording)" : "",
+        bench_->player().playback.paused() ? " (paused)" : "");
 }
 
 void Interface::run_shortcuts() {
@@ -24,8 +25,11 @@ void Interface::run_shortcuts() {
         return;
     }
     for (const Command& command : commands_) {
-        const bool repeats = command.keys == ImGuiKey_RightArrow || command.keys == ImGuiKey_LeftArrow;
-        if (command.keys != 0 && ImGui::Shortcut(command.keys, ImGuiInputFlags_RouteGlobal | (repeats ? ImGuiInputFlags_Repeat : 0))) {
+        const bool repeats =
+            command.keys == ImGuiKey_RightArrow || command.keys == ImGuiKey_LeftArrow;
+        if (command.keys != 0 &&
+            ImGui::Shortcut(command.keys,
+                            ImGuiInputFlags_RouteGlobal | (repeats ? ImGuiInputFlags_Repeat : 0))) {
             bench_->attempt(command.action);
         }
     }
@@ -36,9 +40,13 @@ void Interface::draw_view_menu() {
     ImGui::MenuItem("Timings panel", nullptr, &preferences_->show_left);
     ImGui::MenuItem("Parameters panel", nullptr, &preferences_->show_right);
     if (ImGui::BeginMenu("Quality in the window")) {
-        const std::string automatic = std::format("auto ({})", name_of(viewport_.affordable_quality()));
-        for (const std::optional<Quality> quality : {std::optional<Quality>(), {Quality::low}, {Quality::medium}, {Quality::high}}) {
-            if (ImGui::MenuItem(quality ? std::string(name_of(*quality)).c_str() : automatic.c_str(), nullptr, quality == preferences_->quality)) {
+        const std::string automatic =
+            std::format("auto ({})", name_of(viewport_.affordable_quality()));
+        for (const std::optional<Quality> quality :
+             {std::optional<Quality>(), {Quality::low}, {Quality::medium}, {Quality::high}}) {
+            if (ImGui::MenuItem(quality ? std::string(name_of(*quality)).c_str()
+                                        : automatic.c_str(),
+                                nullptr, quality == preferences_->quality)) {
                 preferences_->quality = quality;
             }
         }
@@ -46,7 +54,8 @@ void Interface::draw_view_menu() {
     }
     if (ImGui::BeginMenu("Text size")) {
         for (const float scale : {0.85F, 1.0F, 1.2F, 1.5F, 2.0F}) {
-            if (ImGui::MenuItem(std::format("{:.0f}%", 100 * scale).c_str(), nullptr, scale == preferences_->text_scale)) {
+            if (ImGui::MenuItem(std::format("{:.0f}%", 100 * scale).c_str(), nullptr,
+                                scale == preferences_->text_scale)) {
                 preferences_->text_scale = scale;
             }
         }
@@ -71,7 +80,11 @@ float Interface::draw_menus() {
         }
         for (const Command& command : commands_) {
             if (command.menu == menu) {
-                chosen = ImGui::MenuItem(command.label, command.keys != 0 ? ImGui::GetKeyChordName(command.keys) : nullptr) ? &command : chosen;
+                chosen = ImGui::MenuItem(command.label, command.keys != 0
+                                                            ? ImGui::GetKeyChordName(command.keys)
+                                                            : nullptr)
+                             ? &command
+                             : chosen;
                 landmark(command.label);
             }
         }
@@ -87,7 +100,8 @@ float Interface::draw_menus() {
     return height;
 }
 
-void Interface::draw_splitter(const char* name, const Rectangle& place, float& width, float direction) {
+void Interface::draw_splitter(const char* name, const Rectangle& place, float& width,
+                              float direction) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, ImVec2(1, 1));
     begin_fixed(name, place, ImGuiWindowFlags_NoScrollbar);
@@ -112,10 +126,15 @@ void Interface::draw_layout() {
     const float bottom = std::max(screen.y - em(1) - padding, top + bar + 1);
     const float grip = std::round(em(0.3F));
     // However narrow the window, the picture keeps a third of it.
-    const auto panel = [&](bool shown, float width) { return shown ? std::round(std::clamp(em(width), grip + 1, std::max(screen.x / 3, grip + 1))) : 0; };
+    const auto panel = [&](bool shown, float width) {
+        return shown ? std::round(std::clamp(em(width), grip + 1, std::max(screen.x / 3, grip + 1)))
+                     : 0;
+    };
     const float left = panel(preferences_->show_left, preferences_->left_width);
-    const float right = std::max(screen.x - panel(preferences_->show_right, preferences_->right_width), left + 1);
-    constexpr ImGuiWindowFlags strip = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+    const float right =
+        std::max(screen.x - panel(preferences_->show_right, preferences_->right_width), left + 1);
+    constexpr ImGuiWindowFlags strip =
+        ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
     ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, ImVec2(1, 1));
     begin_fixed("toolbar", {{0, menus}, {screen.x, top}}, strip);
@@ -125,13 +144,15 @@ void Interface::draw_layout() {
         begin_fixed("monitors", {{0, top}, {left - grip, bottom}});
         monitors_.draw(*bench_);
         ImGui::End();
-        draw_splitter("left splitter", {{left - grip, top}, {left, bottom}}, preferences_->left_width, 1);
+        draw_splitter("left splitter", {{left - grip, top}, {left, bottom}},
+                      preferences_->left_width, 1);
     }
     if (preferences_->show_right) {
         begin_fixed("parameters", {{right + grip, top}, {screen.x, bottom}}, strip);
         parameters_.draw(*bench_);
         ImGui::End();
-        draw_splitter("right splitter", {{right, top}, {right + grip, bottom}}, preferences_->right_width, -1);
+        draw_splitter("right splitter", {{right, top}, {right + grip, bottom}},
+                      preferences_->right_width, -1);
     }
     begin_fixed("timeline", {{left, bottom - bar}, {right, bottom}}, strip);
     draw_timeline(*bench_);
@@ -152,8 +173,11 @@ void Interface::draw(GLuint framebuffer, float monitor_scale) {
     run_shortcuts();
     draw_layout();
     if (bench_->reload_waits() && !dialogs_.is_open()) {
-        dialogs_.ask("The file has changed", bench_->document().source().label + " was changed by another program, and you have unsaved edits here.",
-                     {{"Reload and lose them", [this] { bench_->reload(); }}, {"Keep my edits", [this] { bench_->ignore_reload(); }}});
+        dialogs_.ask("The file has changed",
+                     bench_->document().source().label +
+                         " was changed by another program, and you have unsaved edits here.",
+                     {{"Reload and lose them", [this] { bench_->reload(); }},
+                      {"Keep my edits", [this] { bench_->ignore_reload(); }}});
     }
     dialogs_.draw();
     bench_->attempt([&] { viewport_.draw_picture(framebuffer, preferences_->quality); });

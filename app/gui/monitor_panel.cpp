@@ -18,10 +18,13 @@ void plot_line(const char* name, const Series& series, ImU32 colour, float weigh
         int length;
     } tail{&series, std::min(static_cast<int>(series.size()), shown_samples)};
     ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(colour), weight * em(1.0F / 15));
-    ImPlot::PlotLineG(name, [](int i, void* data) {
-        const Tail& it = *static_cast<Tail*>(data);
-        return ImPlotPoint(i + 1 - it.length, (*it.series)[it.series->size() - it.length + i]);
-    }, &tail, tail.length);
+    ImPlot::PlotLineG(
+        name,
+        [](int i, void* data) {
+            const Tail& it = *static_cast<Tail*>(data);
+            return ImPlotPoint(i + 1 - it.length, (*it.series)[it.series->size() - it.length + i]);
+        },
+        &tail, tail.length);
 }
 
 /// Pair it with `end_plot` if it returns true. An empty range fits the data.
@@ -29,13 +32,15 @@ bool begin_plot(const char* name, float height, bool labelled, Range range = {})
     ImPlot::PushStyleVar(ImPlotStyleVar_PlotPadding, ImVec2(0, labelled ? em(0.4F) : 0));
     ImPlot::PushStyleVar(ImPlotStyleVar_FitPadding, ImVec2(0, 0.2F));
     ImPlot::PushStyleVar(ImPlotStyleVar_PlotBorderSize, 0.0F);
-    if (!ImPlot::BeginPlot(name, {-1, height}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs | ImPlotFlags_NoFrame)) {
+    if (!ImPlot::BeginPlot(name, {-1, height},
+                           ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs | ImPlotFlags_NoFrame)) {
         ImPlot::PopStyleVar(3);
         return false;
     }
     const bool fixed = range.max > range.min;
     ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations,
-                      (labelled ? ImPlotAxisFlags_NoTickMarks : ImPlotAxisFlags_NoDecorations) | (fixed ? 0 : ImPlotAxisFlags_AutoFit));
+                      (labelled ? ImPlotAxisFlags_NoTickMarks : ImPlotAxisFlags_NoDecorations) |
+                          (fixed ? 0 : ImPlotAxisFlags_AutoFit));
     ImPlot::SetupAxisLimits(ImAxis_X1, 1 - shown_samples, 0, ImPlotCond_Always);
     if (fixed) {
         ImPlot::SetupAxisLimits(ImAxis_Y1, range.min, range.max, ImPlotCond_Always);
@@ -64,12 +69,15 @@ void draw_sort_plot(const Series& sort) {
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.35F));
     text(microseconds(levels[1]) + " µs 99th", colours::changed);
 
-    if (begin_plot("##sort", std::max(em(4), 0.13F * ImGui::GetWindowHeight()), true, {0, 1.25 * levels[1] + 1})) {
+    if (begin_plot("##sort", std::max(em(4), 0.13F * ImGui::GetWindowHeight()), true,
+                   {0, 1.25 * levels[1] + 1})) {
         for (size_t i = 0; i < levels.size(); ++i) {
-            ImVec4 colour = ImGui::ColorConvertU32ToFloat4(i == 0 ? colours::accent : colours::changed);
+            ImVec4 colour =
+                ImGui::ColorConvertU32ToFloat4(i == 0 ? colours::accent : colours::changed);
             colour.w = 0.45F;
             ImPlot::SetNextLineStyle(colour);
-            ImPlot::PlotInfLines(i == 0 ? "median" : "99th", &levels[i], 1, ImPlotInfLinesFlags_Horizontal);
+            ImPlot::PlotInfLines(i == 0 ? "median" : "99th", &levels[i], 1,
+                                 ImPlotInfLinesFlags_Horizontal);
         }
         plot_line("sort", sort, colours::accent, 1.5F);
         end_plot();
@@ -114,7 +122,8 @@ void draw_stage_table(const Timings& timings) {
         tooltip(help_for(stage));
         ImGui::TableNextColumn();
         if (begin_plot("##stage", em(1.15F), false, {0, 1.2 * high + 1})) {
-            plot_line("time", series, colour != 0 ? colour : ImGui::GetColorU32(ImGuiCol_TextDisabled));
+            plot_line("time", series,
+                      colour != 0 ? colour : ImGui::GetColorU32(ImGuiCol_TextDisabled));
             end_plot();
         }
         ImGui::TableNextColumn();
@@ -129,9 +138,11 @@ void draw_stage_table(const Timings& timings) {
 void draw_sort_choice(Player& player) {
     const SortChoice chosen = player.sort();
     ImGui::SetNextItemWidth(-em(4.6F));
-    const bool open = ImGui::BeginCombo("##method", chosen ? std::string(name_of(*chosen)).c_str() : "auto: Thrust each frame");
+    const bool open = ImGui::BeginCombo("##method", chosen ? std::string(name_of(*chosen)).c_str()
+                                                           : "auto: Thrust each frame");
     if (open) {
-        for (const SortChoice choice : {SortChoice(), {SortMethod::thrust}, {SortMethod::radix}, {SortMethod::incremental}}) {
+        for (const SortChoice choice :
+             {SortChoice(), {SortMethod::thrust}, {SortMethod::radix}, {SortMethod::incremental}}) {
             const std::string name(choice ? name_of(*choice) : "auto");
             if (ImGui::Selectable(name.c_str(), choice == chosen)) {
                 player.set_sort(choice);
@@ -141,7 +152,8 @@ void draw_sort_choice(Player& player) {
         ImGui::EndCombo();
     } else {
         landmark("sort method");
-        tooltip("auto sorts with thrust::sort_by_key once a frame, and incrementally for the steps between. "
+        tooltip("auto sorts with thrust::sort_by_key once a frame, and incrementally for the steps "
+                "between. "
                 "The others are used everywhere. All give the same order, and so the same run.");
     }
     ImGui::SameLine();
@@ -160,20 +172,27 @@ void draw_race(const Race& race) {
         ImGui::SameLine();
         right_aligned_text(microseconds(time) + " µs");
     }
-    text(race.all_correct ? "All equal std::stable_sort." : "The outputs differ!", race.all_correct ? ImGui::GetColorU32(ImGuiCol_TextDisabled) : colours::error);
+    text(race.all_correct ? "All equal std::stable_sort." : "The outputs differ!",
+         race.all_correct ? ImGui::GetColorU32(ImGuiCol_TextDisabled) : colours::error);
 }
 
 /// One or two series, named and with their latest values.
-void draw_monitor(const char* title, std::initializer_list<std::pair<const char*, const Series*>> lines) {
+void draw_monitor(const char* title,
+                  std::initializer_list<std::pair<const char*, const Series*>> lines) {
     dim_text(title);
     const std::array palette{colours::accent, colours::changed};
     size_t index = 0;
     for (const auto& [name, series] : lines) {
         const float latest = series->size() > 0 ? (*series)[series->size() - 1] : 0;
         ImGui::SameLine();
-        text(std::format("{}{}", name, latest >= 1000 ? with_commas(std::llround(latest)) : std::format("{:.3g}", latest)), palette.at(index++));
+        text(std::format("{}{}", name,
+                         latest >= 1000 ? with_commas(std::llround(latest))
+                                        : std::format("{:.3g}", latest)),
+             palette.at(index++));
     }
-    if (begin_plot(std::format("##{}", title).c_str(), std::max(em(1), ImGui::GetWindowHeight() * (lines.size() > 1 ? 0.07F : 0.025F)), false)) {
+    if (begin_plot(std::format("##{}", title).c_str(),
+                   std::max(em(1), ImGui::GetWindowHeight() * (lines.size() > 1 ? 0.07F : 0.025F)),
+                   false)) {
         index = 0;
         for (const auto& [name, series] : lines) {
             plot_line(std::format("{}#", name).c_str(), *series, palette.at(index++));
@@ -190,9 +209,12 @@ void MonitorPanel::draw_count(Workbench& bench) {
     const int most = bench.platform().device->backend() == Backend::cuda ? 16'000'000 : 1'000'000;
     ImGui::BeginDisabled(!scalable);
     ImGui::SetNextItemWidth(-1);
-    if (ImGui::SliderInt("##count", &count, 1000, most, "%d particles", ImGuiSliderFlags_Logarithmic)) {
+    if (ImGui::SliderInt("##count", &count, 1000, most, "%d particles",
+                         ImGuiSliderFlags_Logarithmic)) {
         // Dragging gives round numbers; a typed one is taken as it is.
-        const int unit = ImGui::IsMouseDown(0) && count >= 100 ? static_cast<int>(std::pow(10, std::floor(std::log10(count)) - 1)) : 1;
+        const int unit = ImGui::IsMouseDown(0) && count >= 100
+                             ? static_cast<int>(std::pow(10, std::floor(std::log10(count)) - 1))
+                             : 1;
         dragged_count_ = (count + unit / 2) / unit * unit;
     }
     landmark("count");

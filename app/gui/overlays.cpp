@@ -7,7 +7,9 @@
 namespace tumble {
 namespace {
 
-ImU32 packed(const glm::vec4& colour) { return ImGui::ColorConvertFloat4ToU32({colour.r, colour.g, colour.b, 1}); }
+ImU32 packed(const glm::vec4& colour) {
+    return ImGui::ColorConvertFloat4ToU32({colour.r, colour.g, colour.b, 1});
+}
 
 void draw_label(glm::vec2 at, float align, const std::string& words) {
     at.x -= align * ImGui::CalcTextSize(words.c_str()).x;
@@ -15,7 +17,8 @@ void draw_label(glm::vec2 at, float align, const std::string& words) {
 }
 
 void draw_backing(glm::vec2 min, glm::vec2 max) {
-    ImGui::GetWindowDrawList()->AddRectFilled(to_imgui(min - em(0.5F)), to_imgui(max + em(0.5F)), IM_COL32(20, 23, 30, 190), em(0.3F));
+    ImGui::GetWindowDrawList()->AddRectFilled(to_imgui(min - em(0.5F)), to_imgui(max + em(0.5F)),
+                                              IM_COL32(20, 23, 30, 190), em(0.3F));
 }
 
 void draw_legend(const Player& player, const Rectangle& place) {
@@ -27,24 +30,31 @@ void draw_legend(const Player& player, const Rectangle& place) {
         const glm::vec2 size(em(11), em(3));
         const glm::vec2 top = corner - glm::vec2(0, size.y);
         draw_backing(top, top + size);
-        draw_label(top, 0, std::format("{}{}{}", name_of(scene.look.colour_by), scale->unit.empty() ? "" : ", ", scale->unit));
+        draw_label(top, 0,
+                   std::format("{}{}{}", name_of(scene.look.colour_by),
+                               scale->unit.empty() ? "" : ", ", scale->unit));
         const float step = size.x / static_cast<float>(shot.colour_map.size() - 1);
         for (size_t i = 0; i + 1 < shot.colour_map.size(); ++i) {
             const glm::vec2 from = top + glm::vec2(step * static_cast<float>(i), em(1.2F));
             const ImU32 low = packed(shot.colour_map[i]);
             const ImU32 high = packed(shot.colour_map[i + 1]);
-            list.AddRectFilledMultiColor(to_imgui(from), to_imgui(from + glm::vec2(step, em(0.65F))), low, high, high, low);
+            list.AddRectFilledMultiColor(
+                to_imgui(from), to_imgui(from + glm::vec2(step, em(0.65F))), low, high, high, low);
         }
         for (const float share : {0.0F, 0.5F, 1.0F}) {
-            draw_label(top + glm::vec2(share * size.x, em(2)), share, std::format("{:.3g}", std::lerp(scale->min, scale->max, share)));
+            draw_label(top + glm::vec2(share * size.x, em(2)), share,
+                       std::format("{:.3g}", std::lerp(scale->min, scale->max, share)));
         }
     } else if (scene.look.colour_by == ColourBy::material) {
-        glm::vec2 at = corner - glm::vec2(0, em(1.2F) * static_cast<float>(scene.materials.size()) - em(0.2F));
+        glm::vec2 at =
+            corner - glm::vec2(0, em(1.2F) * static_cast<float>(scene.materials.size()) - em(0.2F));
         draw_backing(at, corner + glm::vec2(em(8), 0));
         for (size_t i = 0; i < scene.materials.size(); ++i, at.y += em(1.2F)) {
             const Material& material = scene.materials[i];
-            list.AddCircleFilled(to_imgui(at + em(0.5F)), em(material.visible ? 0.4F : 0.15F), packed(shot.material_colours.at(i)));
-            draw_label(at + glm::vec2(em(1.4F), 0), 0, material.name.empty() ? std::format("material {}", i) : material.name);
+            list.AddCircleFilled(to_imgui(at + em(0.5F)), em(material.visible ? 0.4F : 0.15F),
+                                 packed(shot.material_colours.at(i)));
+            draw_label(at + glm::vec2(em(1.4F), 0), 0,
+                       material.name.empty() ? std::format("material {}", i) : material.name);
         }
     }
 }
@@ -54,7 +64,9 @@ void begin_note(const char* name, glm::vec2 at, glm::vec2 pivot) {
     ImGui::SetNextWindowPos(to_imgui(at), ImGuiCond_Always, to_imgui(pivot));
     ImGui::SetNextWindowBgAlpha(0.93F);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3F));
-    ImGui::Begin(name, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::Begin(name, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                     ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
     ImGui::PopStyleVar();
 }
 
@@ -87,7 +99,8 @@ void draw_inspector(const Inspection& it, const Rectangle& place) {
     begin_note("inspector", place.max - em(0.6F), {1, 1});
     text(std::format("Sphere {}", it.id), colours::changed);
     ImGui::PushTextWrapPos(em(19));
-    for (const auto& [name, value] : std::initializer_list<std::pair<std::string_view, std::string>>{
+    for (const auto& [name, value] :
+         std::initializer_list<std::pair<std::string_view, std::string>>{
              {"cell", std::format("{}, {}, {} (key {})", it.cell.x, it.cell.y, it.cell.z, it.key)},
              {"position", triple(it.position) + " m"},
              {"velocity", triple(it.velocity) + " m/s"},
@@ -109,7 +122,8 @@ void draw_marks(const Player& player, const render::Camera& camera, const Rectan
         const glm::dvec3 seen = camera.project(centre - middle_of(scene), place.size());
         if (seen.z > radius) {
             const auto pixels = static_cast<float>(radius * camera.focal(place.size().y) / seen.z);
-            ImGui::GetWindowDrawList()->AddCircle(to_imgui(place.min + glm::vec2(seen)), pixels + em(0.2F), colour, 64, em(0.14F));
+            ImGui::GetWindowDrawList()->AddCircle(to_imgui(place.min + glm::vec2(seen)),
+                                                  pixels + em(0.2F), colour, 64, em(0.14F));
         }
     };
     if (scene.tool.mode != ToolMode::none) {

@@ -25,15 +25,20 @@ std::string spaced(std::string_view key) {
 }
 
 bool matches(const Parameter& parameter, std::string_view search) {
-    const auto fold = [](unsigned char letter) { return letter == '_' || letter == '.' ? ' ' : std::tolower(letter); };
-    const auto has = [&](std::string_view words) { return !std::ranges::search(words, search, {}, fold, fold).empty(); };
+    const auto fold = [](unsigned char letter) {
+        return letter == '_' || letter == '.' ? ' ' : std::tolower(letter);
+    };
+    const auto has = [&](std::string_view words) {
+        return !std::ranges::search(words, search, {}, fold, fold).empty();
+    };
     return search.empty() || has(parameter.key) || has(parameter.alias) || has(parameter.spec.help);
 }
 
 /// `material.glass` as "Material glass".
 std::string title_of(const Parameter& parameter) {
     const std::string& key = parameter.alias.empty() ? parameter.key : parameter.alias;
-    std::string title = spaced(std::string_view(key).substr(0, key.size() - parameter.spec.name.size() - 1));
+    std::string title =
+        spaced(std::string_view(key).substr(0, key.size() - parameter.spec.name.size() - 1));
     title[0] = static_cast<char>(std::toupper(title[0]));
     std::ranges::replace(title, '#', ' ');
     return std::format("{}###{}", title, parameter.group());
@@ -44,14 +49,16 @@ void draw_label(const Parameter& parameter, bool changed) {
     ImGui::BeginGroup();
     ImGui::AlignTextToFramePadding();
     text(spaced(spec.name), changed ? colours::changed : 0);
-    const std::string note = std::format("{}{}", spec.unit, spec.effect == Effect::restart ? "*" : "");
+    const std::string note =
+        std::format("{}{}", spec.unit, spec.effect == Effect::restart ? "*" : "");
     if (!note.empty()) {
         ImGui::SameLine(0, spec.unit.empty() ? 0 : em(0.25F));
         dim_text(note);
     }
     ImGui::EndGroup();
     if (ImGui::IsItemHovered(ImGuiHoveredFlags_ForTooltip)) {
-        tooltip(std::format("{}\n\n{}: {}. Default: {}.{}", spec.help, parameter.key, parameter.expectation(), to_text(spec.initial),
+        tooltip(std::format("{}\n\n{}: {}. Default: {}.{}", spec.help, parameter.key,
+                            parameter.expectation(), to_text(spec.initial),
                             spec.effect == Effect::restart ? " Needs a restart." : ""));
     }
 }
@@ -60,7 +67,8 @@ void draw_label(const Parameter& parameter, bool changed) {
 std::optional<Value> draw_reset(const Parameter& parameter, const Value& baseline, bool changed) {
     std::optional<Value> chosen;
     ImGui::PushStyleColor(ImGuiCol_Button, 0U);
-    ImGui::PushStyleColor(ImGuiCol_Text, changed ? colours::changed : ImGui::GetColorU32(ImGuiCol_Border));
+    ImGui::PushStyleColor(ImGuiCol_Text,
+                          changed ? colours::changed : ImGui::GetColorU32(ImGuiCol_Border));
     if (ImGui::Button("•", {em(1.1F), 0})) {
         ImGui::OpenPopup("reset");
     }
@@ -95,7 +103,8 @@ void ParameterPanel::draw_row(Workbench& bench, const Row& row) {
     draw_label(parameter, row.changed);
     // Three numbers need the whole width, on a line of their own.
     if (automatic || (parameter.type != Type::vector && parameter.type != Type::faces)) {
-        ImGui::SameLine(std::max(left + 0.44F * (right - left), ImGui::GetItemRectSize().x + left + em(0.3F)));
+        ImGui::SameLine(
+            std::max(left + 0.44F * (right - left), ImGui::GetItemRectSize().x + left + em(0.3F)));
     }
     const float width = right - ImGui::GetCursorPosX();
     std::optional<Value> edited;
@@ -124,7 +133,9 @@ void ParameterPanel::draw_toolbar(Workbench& bench) {
         ImGui::SetKeyboardFocusHere();
     }
     ImGui::SetNextItemWidth(-em(5.2F));
-    ImGui::InputTextWithHint("##search", "Search parameters", &search_, ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EscapeClearsAll);
+    ImGui::InputTextWithHint("##search", "Search parameters", &search_,
+                             ImGuiInputTextFlags_AutoSelectAll |
+                                 ImGuiInputTextFlags_EscapeClearsAll);
     landmark("search");
     ImGui::SameLine();
     if (button("Changed", "Show only what differs from the scene's file", only_changed_, -1)) {
@@ -145,7 +156,8 @@ void ParameterPanel::draw_toolbar(Workbench& bench) {
     if (button("Copy as --set", "Copy the changes as options for the command line", false, -1)) {
         const std::string options = bench.document().changes_as_options();
         ImGui::SetClipboardText(options.c_str());
-        bench.tell(options.empty() ? "Nothing differs from the scene's file." : "Copied: " + options);
+        bench.tell(options.empty() ? "Nothing differs from the scene's file."
+                                   : "Copied: " + options);
     }
     if (bench.needs_restart() && button("Restart to apply the changes marked *", {}, true, -1)) {
         bench.restart();
@@ -164,17 +176,25 @@ void ParameterPanel::draw(Workbench& bench) {
     bool open = false;
     const std::vector<Parameter> table = parameters(document);
     for (const Parameter& parameter : table) {
-        const auto in = [&](const auto& values) { return values.contains(parameter.key) ? values.at(parameter.key) : parameter.get(); };
-        const Row row{parameter, parameter.spec.effect == Effect::restart ? parameter.get() : in(running), in(baseline), parameter.get() != in(baseline)};
+        const auto in = [&](const auto& values) {
+            return values.contains(parameter.key) ? values.at(parameter.key) : parameter.get();
+        };
+        const Row row{parameter,
+                      parameter.spec.effect == Effect::restart ? parameter.get() : in(running),
+                      in(baseline), parameter.get() != in(baseline)};
         if (!matches(parameter, search_) || (only_changed_ && !row.changed)) {
             continue;
         }
         if (parameter.group() != group) {
             group = parameter.group();
             // A group starts open if it holds something to tune live. A search has its own folds.
-            const bool tunable = std::ranges::any_of(table, [&](const Parameter& it) { return it.group() == group && it.spec.effect != Effect::restart; });
+            const bool tunable = std::ranges::any_of(table, [&](const Parameter& it) {
+                return it.group() == group && it.spec.effect != Effect::restart;
+            });
             ImGui::PushID(filtered ? 1 : 0);
-            open = ImGui::CollapsingHeader(title_of(parameter).c_str(), filtered || tunable ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+            open =
+                ImGui::CollapsingHeader(title_of(parameter).c_str(),
+                                        filtered || tunable ? ImGuiTreeNodeFlags_DefaultOpen : 0);
             ImGui::PopID();
         }
         if (open) {

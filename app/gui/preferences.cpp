@@ -7,7 +7,8 @@
 namespace tumble {
 
 fs::path preferences_file() {
-    for (const auto& [variable, below] : {std::pair("XDG_CONFIG_HOME", ""), {"APPDATA", ""}, {"HOME", ".config"}}) {
+    for (const auto& [variable, below] :
+         {std::pair("XDG_CONFIG_HOME", ""), {"APPDATA", ""}, {"HOME", ".config"}}) {
         if (const char* folder = std::getenv(variable); folder != nullptr && *folder != '\0') {
             return fs::path(folder) / below / "tumble" / "layout.json";
         }
@@ -37,9 +38,10 @@ Preferences load_preferences(const fs::path& file) {
 
 void save_preferences(const fs::path& file, const Preferences& preferences) {
     const Preferences& it = preferences;
-    nlohmann::json json{{"left_width", it.left_width}, {"right_width", it.right_width},
-                        {"text_scale", it.text_scale}, {"show_left", it.show_left},
-                        {"show_right", it.show_right}, {"quality", it.quality ? name_of(*it.quality) : "auto"}};
+    nlohmann::json json{
+        {"left_width", it.left_width}, {"right_width", it.right_width},
+        {"text_scale", it.text_scale}, {"show_left", it.show_left},
+        {"show_right", it.show_right}, {"quality", it.quality ? name_of(*it.quality) : "auto"}};
     if (it.window_size) {
         json["window_size"] = {it.window_size->x, it.window_size->y};
     }

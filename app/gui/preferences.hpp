@@ -8,9 +8,9 @@ namespace tumble {
 
 struct Preferences {
     std::optional<glm::ivec2> window_size;
-    float left_width = 20;  ///< In font heights, as is the next.
+    float left_width = 20; ///< In font heights, as is the next.
     float right_width = 21;
-    float text_scale = 1;   ///< On top of the monitor's own.
+    float text_scale = 1; ///< On top of the monitor's own.
     bool show_left = true;
     bool show_right = true;
     std::optional<Quality> quality; ///< Empty: what the device can afford.

@@ -6,6 +6,10 @@
 #include <imgui_impl_opengl3.h>
 #include <implot.h>
 
+#ifdef __linux__
+#include <dlfcn.h>
+#endif
+
 namespace tumble {
 
 std::map<std::string_view, std::string_view> embedded_fonts();
@@ -37,9 +41,12 @@ ImGuiStyle make_style(float scale) {
     paint(IM_COL32(24, 27, 34, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
     paint(IM_COL32(31, 35, 44, 255), {ImGuiCol_PopupBg, ImGuiCol_MenuBarBg});
     paint(IM_COL32(40, 45, 57, 255), {ImGuiCol_FrameBg, ImGuiCol_Header, ImGuiCol_TitleBgActive});
-    paint(IM_COL32(52, 59, 75, 255), {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_Separator, ImGuiCol_Border});
-    paint(IM_COL32(66, 76, 97, 255), {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive});
-    paint(colours::selected, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab, ImGuiCol_PlotHistogram});
+    paint(IM_COL32(52, 59, 75, 255),
+          {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_Separator, ImGuiCol_Border});
+    paint(IM_COL32(66, 76, 97, 255),
+          {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive});
+    paint(colours::selected, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab,
+                              ImGuiCol_PlotHistogram});
     paint(colours::accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive});
     paint(IM_COL32(0, 0, 0, 120), {ImGuiCol_ModalWindowDimBg});
     return style;
@@ -48,6 +55,10 @@ ImGuiStyle make_style(float scale) {
 } // namespace
 
 Toolkit::Toolkit() {
+#ifdef __linux__
+    // ImGui 1.92.3 unloads this library at shutdown, and a later start calls the stale pointers.
+    dlopen("libOpenGL.so.0", RTLD_LAZY | RTLD_NODELETE);
+#endif
     IMGUI_CHECKVERSION();
     ImGui::CreateContext();
     if (!ImGui_ImplOpenGL3_Init("#version 450")) {
@@ -62,7 +73,8 @@ Toolkit::Toolkit() {
     const std::string_view font = embedded_fonts().begin()->second;
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
-    io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()), 15, &config);
+    io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
+                                   15, &config);
 }
 
 Toolkit::~Toolkit() {

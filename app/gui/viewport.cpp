@@ -16,7 +16,8 @@ double tidy(double value, double scale) {
 }
 
 glm::dvec3 tidy(glm::dvec3 point, double scale) {
-    return glm::clamp(glm::dvec3(tidy(point.x, scale), tidy(point.y, scale), tidy(point.z, scale)), -1e6, 1e6);
+    return glm::clamp(glm::dvec3(tidy(point.x, scale), tidy(point.y, scale), tidy(point.z, scale)),
+                      -1e6, 1e6);
 }
 
 Quality best_quality(const Platform& platform) {
@@ -25,13 +26,18 @@ Quality best_quality(const Platform& platform) {
 
 } // namespace
 
-Viewport::Viewport(Workbench& bench) : bench_(&bench), affordable_(best_quality(bench.platform())) {}
+Viewport::Viewport(Workbench& bench)
+    : bench_(&bench), affordable_(best_quality(bench.platform())) {}
 
 glm::ivec2 Viewport::pixel_size() const {
-    return glm::clamp(glm::ivec2(glm::round(place_.size() * to_glm(ImGui::GetIO().DisplayFramebufferScale))), 1, render::max_picture_side);
+    return glm::clamp(
+        glm::ivec2(glm::round(place_.size() * to_glm(ImGui::GetIO().DisplayFramebufferScale))), 1,
+        render::max_picture_side);
 }
 
-render::Camera Viewport::camera() const { return camera_of(bench_->player().scene(), pixel_size()); }
+render::Camera Viewport::camera() const {
+    return camera_of(bench_->player().scene(), pixel_size());
+}
 
 glm::dvec3 Viewport::mouse_ray() const {
     return camera().ray(to_glm(ImGui::GetMousePos()) - place_.min, place_.size());
@@ -50,7 +56,8 @@ glm::dvec3 Viewport::point_under_mouse(const std::optional<render::Hit>& hit) co
     const glm::dvec3 ray = mouse_ray();
     const double to_floor = (-half.z - view.eye().z) / ray.z;
     const glm::dvec3 on_floor = view.eye() + to_floor * ray;
-    const bool over_floor = to_floor > 0 && std::abs(on_floor.x) <= half.x && std::abs(on_floor.y) <= half.y;
+    const bool over_floor =
+        to_floor > 0 && std::abs(on_floor.x) <= half.x && std::abs(on_floor.y) <= half.y;
     const double depth = hit ? hit->depth : over_floor ? to_floor : view.distance;
     return glm::clamp(view.eye() + depth * ray, -half, half);
 }
@@ -60,7 +67,8 @@ std::optional<double> Viewport::ball_depth() const {
     const glm::dvec3 to_ball = ball.centre - middle_of(bench_->player().scene()) - camera().eye();
     const glm::dvec3 ray = mouse_ray();
     const double along = glm::dot(to_ball, ray) / glm::dot(ray, ray);
-    return along > 0 && glm::distance(to_ball, along * ray) < ball.radius ? std::optional(along) : std::nullopt;
+    return along > 0 && glm::distance(to_ball, along * ray) < ball.radius ? std::optional(along)
+                                                                          : std::nullopt;
 }
 
 void Viewport::move_camera(const render::Camera& moved) {
@@ -71,10 +79,13 @@ void Viewport::move_camera(const render::Camera& moved) {
                    {"camera.pitch", tidy(std::clamp(glm::degrees(moved.pitch), -90.0, 90.0), 100)}};
     }
     if (moved.distance != before.distance) {
-        changes.emplace_back("camera.distance", std::clamp(tidy(moved.distance, moved.distance), 1e-7, 1e8));
+        changes.emplace_back("camera.distance",
+                             std::clamp(tidy(moved.distance, moved.distance), 1e-7, 1e8));
     }
     if (moved.target != before.target) {
-        changes.emplace_back("camera.target", tidy(moved.target + middle_of(bench_->player().scene()), moved.distance));
+        changes.emplace_back(
+            "camera.target",
+            tidy(moved.target + middle_of(bench_->player().scene()), moved.distance));
     }
     if (!changes.empty()) {
         bench_->edit(changes);
@@ -96,14 +107,16 @@ void Viewport::begin_drag() {
         // The ball can be taken even where spheres cover it.
         if (const std::optional<double> depth = ball_depth()) {
             const glm::dvec3 point = view.eye() + *depth * mouse_ray();
-            grip_ = {point, view.forward(), bench_->player().facts().ball.centre - middle_of(scene) - point};
+            grip_ = {point, view.forward(),
+                     bench_->player().facts().ball.centre - middle_of(scene) - point};
             drag_ = Drag::ball;
         }
         return;
     }
     const glm::dvec3 point = point_under_mouse(hit_under_mouse());
     if (tool == MouseTool::drop) {
-        bench_->drop_ball(tidy(point + middle_of(scene) + glm::dvec3(0, 0, 2 * scene.tool.radius), view.distance));
+        bench_->drop_ball(tidy(point + middle_of(scene) + glm::dvec3(0, 0, 2 * scene.tool.radius),
+                               view.distance));
         drag_ = Drag::none;
         return;
     }
@@ -122,24 +135,33 @@ void Viewport::continue_drag() {
         view.pitch += 3 * moved.y / height;
         move_camera(view);
     } else if (drag_ == Drag::pan) {
-        view.target += glm::dvec3(-moved.x, moved.y, 0) * view.axes() * (view.distance / view.focal(height));
+        view.target +=
+            glm::dvec3(-moved.x, moved.y, 0) * view.axes() * (view.distance / view.focal(height));
         move_camera(view);
-    } else if (drag_ == Drag::tool || (drag_ == Drag::ball && ImGui::IsMouseDragging(ImGuiMouseButton_Left))) {
+    } else if (drag_ == Drag::tool ||
+               (drag_ == Drag::ball && ImGui::IsMouseDragging(ImGuiMouseButton_Left))) {
         const Scene& scene = bench_->player().scene();
-        const double depth = glm::dot(grip_.point - view.eye(), grip_.normal) / glm::dot(mouse_ray(), grip_.normal);
+        const double depth =
+            glm::dot(grip_.point - view.eye(), grip_.normal) / glm::dot(mouse_ray(), grip_.normal);
         if (!(depth > 0 && std::isfinite(depth))) {
             return;
         }
-        const glm::dvec3 wanted = view.eye() + depth * mouse_ray() + grip_.offset + middle_of(scene);
-        const glm::dvec3 point = tidy(glm::clamp(wanted, scene.domain.min, scene.domain.max), view.distance);
+        const glm::dvec3 wanted =
+            view.eye() + depth * mouse_ray() + grip_.offset + middle_of(scene);
+        const glm::dvec3 point =
+            tidy(glm::clamp(wanted, scene.domain.min, scene.domain.max), view.distance);
         // The mouse's tools are in the order of the scene's.
-        bench_->act(drag_ == Drag::ball ? Simulation::Changes{{"ball.orbit", 0.0}, {"ball.position", point}}
-                                        : Simulation::Changes{{"tool.mode", std::string(name_of(static_cast<ToolMode>(tool)))}, {"tool.position", point}});
+        bench_->act(drag_ == Drag::ball
+                        ? Simulation::Changes{{"ball.orbit", 0.0}, {"ball.position", point}}
+                        : Simulation::Changes{
+                              {"tool.mode", std::string(name_of(static_cast<ToolMode>(tool)))},
+                              {"tool.position", point}});
     }
 }
 
 void Viewport::end_drag() {
-    const bool clicked = ImGui::IsMouseReleased(ImGuiMouseButton_Left) && to_glm(ImGui::GetMouseDragDelta()) == glm::vec2(0);
+    const bool clicked = ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+                         to_glm(ImGui::GetMouseDragDelta()) == glm::vec2(0);
     if (drag_ == Drag::tool) {
         bench_->act({{"tool.mode", "none"}});
     } else if (clicked && tool == MouseTool::orbit) {
@@ -151,7 +173,8 @@ void Viewport::end_drag() {
 
 void Viewport::take_input() {
     ImGui::InvisibleButton("picture", to_imgui(place_.size()),
-                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                               ImGuiButtonFlags_MouseButtonMiddle);
     landmark("picture");
     if (ImGui::IsItemActivated()) {
         begin_drag();
@@ -176,7 +199,9 @@ void Viewport::take_input() {
 void Viewport::draw_interface(const Rectangle& place) {
     place_ = place;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
-    begin_fixed("viewport", place, ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    begin_fixed("viewport", place,
+                ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
+                    ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar();
     bench_->attempt([&] { take_input(); });
     draw_marks(bench_->player(), camera(), place);
@@ -194,7 +219,8 @@ void Viewport::adapt_quality() {
         pictures_at_quality_ = 0;
     }
     const Series& times = bench_->player().loop().timings()[Stage::draw];
-    if (++pictures_at_quality_ < trial_pictures || times.size() < trial_pictures / 2 || affordable_ == Quality::low) {
+    if (++pictures_at_quality_ < trial_pictures || times.size() < trial_pictures / 2 ||
+        affordable_ == Quality::low) {
         return;
     }
     // The quickest is the one that shared the card least with the simulation.
@@ -213,15 +239,19 @@ void Viewport::draw_picture(GLuint framebuffer, std::optional<Quality> quality) 
         adapt_quality();
     }
     Player& player = bench_->player();
-    player.loop().draw(renderer_, shot_of(player.scene(), player.facts(), pixel_size(), quality.value_or(affordable_)));
+    player.loop().draw(renderer_, shot_of(player.scene(), player.facts(), pixel_size(),
+                                          quality.value_or(affordable_)));
     const ImGuiIO& io = ImGui::GetIO();
     const glm::vec2 scale = to_glm(io.DisplayFramebufferScale);
-    renderer_.present(framebuffer, glm::round(glm::vec2(place_.min.x, io.DisplaySize.y - place_.max.y) * scale), glm::round(place_.size() * scale));
+    renderer_.present(framebuffer,
+                      glm::round(glm::vec2(place_.min.x, io.DisplaySize.y - place_.max.y) * scale),
+                      glm::round(place_.size() * scale));
 }
 
 render::Image Viewport::screenshot() {
     Player& player = bench_->player();
-    renderer_.draw(player.loop().buffers(), shot_of(player.scene(), player.facts(), pixel_size(), player.scene().look.quality));
+    renderer_.draw(player.loop().buffers(), shot_of(player.scene(), player.facts(), pixel_size(),
+                                                    player.scene().look.quality));
     return render::read_image(renderer_.picture());
 }
 

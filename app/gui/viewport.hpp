@@ -25,7 +25,9 @@ public:
     render::Image screenshot();
 
     /// Of OpenGL's buffers and images.
-    [[nodiscard]] size_t bytes() const { return renderer_.bytes() + bench_->player().loop().buffers().bytes(); }
+    [[nodiscard]] size_t bytes() const {
+        return renderer_.bytes() + bench_->player().loop().buffers().bytes();
+    }
     [[nodiscard]] Quality affordable_quality() const { return affordable_; }
 
     MouseTool tool = MouseTool::orbit;

@@ -4,12 +4,14 @@ namespace tumble {
 
 void landmark(std::string_view name) {
     if (auto* landmarks = static_cast<Landmarks*>(ImGui::GetIO().UserData)) {
-        (*landmarks)[std::string(name)] = {to_glm(ImGui::GetItemRectMin()), to_glm(ImGui::GetItemRectMax())};
+        (*landmarks)[std::string(name)] = {to_glm(ImGui::GetItemRectMin()),
+                                           to_glm(ImGui::GetItemRectMax())};
     }
 }
 
 void text(std::string_view words, ImU32 colour) {
-    ImGui::PushStyleColor(ImGuiCol_Text, colour != 0 ? ImGui::ColorConvertU32ToFloat4(colour) : ImGui::GetStyleColorVec4(ImGuiCol_Text));
+    ImGui::PushStyleColor(ImGuiCol_Text, colour != 0 ? ImGui::ColorConvertU32ToFloat4(colour)
+                                                     : ImGui::GetStyleColorVec4(ImGuiCol_Text));
     ImGui::TextUnformatted(words.data(), words.data() + words.size());
     ImGui::PopStyleColor();
 }
@@ -18,7 +20,8 @@ void dim_text(std::string_view words) { text(words, ImGui::GetColorU32(ImGuiCol_
 
 void right_aligned_text(std::string_view words) {
     const float width = ImGui::CalcTextSize(words.data(), words.data() + words.size()).x;
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() +
+                         std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
     text(words);
 }
 
@@ -38,8 +41,11 @@ void tooltip(std::string_view words) {
 }
 
 bool button(const char* label, std::string_view help, bool selected, float width) {
-    ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(selected ? ImGuiCol_ButtonActive : ImGuiCol_Button));
-    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ImGui::GetStyleColorVec4(selected ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered));
+    ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(selected ? ImGuiCol_ButtonActive
+                                                                             : ImGuiCol_Button));
+    ImGui::PushStyleColor(
+        ImGuiCol_ButtonHovered,
+        ImGui::GetStyleColorVec4(selected ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered));
     const bool pressed = ImGui::Button(label, {width, 0});
     ImGui::PopStyleColor(2);
     landmark(label);
@@ -50,8 +56,10 @@ bool button(const char* label, std::string_view help, bool selected, float width
 void begin_fixed(const char* name, const Rectangle& place, ImGuiWindowFlags flags) {
     ImGui::SetNextWindowPos(to_imgui(place.min));
     ImGui::SetNextWindowSize(to_imgui(place.size()));
-    ImGui::Begin(name, nullptr, flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-                                    ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::Begin(name, nullptr,
+                 flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                     ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                     ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
 std::string with_commas(unsigned long long number) {

@@ -1,4 +1,5 @@
-// Sorts two OpenGL storage buffers of 32-bit words, the second by the first, without leaving the card.
+// Sorts two OpenGL storage buffers of 32-bit words, the second by the first, without leaving the
+// card.
 #pragma once
 
 #include "app/interop/shared_buffers.hpp"
@@ -10,7 +11,8 @@ namespace tumble {
 class InteropSort {
 public:
     /// `keys` and `values` name buffers of at least `count` words. Keys must be below `key_limit`.
-    InteropSort(CudaDevice& device, unsigned keys, unsigned values, uint32_t count, uint32_t key_limit)
+    InteropSort(CudaDevice& device, unsigned keys, unsigned values, uint32_t count,
+                uint32_t key_limit)
         : device_(&device), sorter_(make_sorter(device, count, key_limit)),
           buffers_(std::array{keys, values}) {}
 

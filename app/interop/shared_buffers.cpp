@@ -33,8 +33,9 @@ SharedBuffers::SharedBuffers(std::span<const unsigned> buffers) {
 
 SharedBuffers::Mapping::Mapping(SharedBuffers& buffers, cudaStream_t stream)
     : resources_(&buffers.resources_), stream_(stream) {
-    check_cuda(cudaGraphicsMapResources(static_cast<int>(resources_->size()), resources_->data(), stream),
-               "cudaGraphicsMapResources");
+    check_cuda(
+        cudaGraphicsMapResources(static_cast<int>(resources_->size()), resources_->data(), stream),
+        "cudaGraphicsMapResources");
 }
 
 SharedBuffers::Mapping::~Mapping() {

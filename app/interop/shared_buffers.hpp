@@ -8,7 +8,8 @@
 
 namespace tumble {
 
-/// The card that the current OpenGL context runs on. Throws `RunError` if CUDA cannot share with it.
+/// The card that the current OpenGL context runs on. Throws `RunError` if CUDA cannot share with
+/// it.
 int card_of_gl_context();
 
 /// Needs the OpenGL context current, and must die before its buffers do or are resized.

@@ -10,7 +10,8 @@ namespace {
 /// One for each core and one being filled, within about a gigabyte.
 size_t slot_count(glm::ivec2 size) {
     const size_t affordable = (size_t{1} << 30U) / (size_t{16} * size.x * size.y);
-    return std::max<size_t>(std::min<size_t>(std::thread::hardware_concurrency() + 1, affordable), 2);
+    return std::max<size_t>(std::min<size_t>(std::thread::hardware_concurrency() + 1, affordable),
+                            2);
 }
 
 } // namespace
@@ -52,21 +53,23 @@ void Capture::hand_over_latest() {
     if (sinks_.approve) {
         sinks_.approve(slot.frame);
     }
-    std::shared_future<void> previous = slots_[(handed_over_ + slots_.size() - 1) % slots_.size()].written;
-    slot.written = std::async(std::launch::async, [this, &readback, frame = slot.frame, previous]() mutable {
-        // Taken out of the closure, or each future would keep all earlier ones alive.
-        const std::shared_future<void> earlier = std::move(previous);
-        const render::Image image = readback.take();
-        if (sinks_.in_any_order) {
-            sinks_.in_any_order(frame, image);
-        }
-        if (earlier.valid()) {
-            earlier.get();
-        }
-        if (sinks_.in_order) {
-            sinks_.in_order(frame, image);
-        }
-    });
+    std::shared_future<void> previous =
+        slots_[(handed_over_ + slots_.size() - 1) % slots_.size()].written;
+    slot.written =
+        std::async(std::launch::async, [this, &readback, frame = slot.frame, previous]() mutable {
+            // Taken out of the closure, or each future would keep all earlier ones alive.
+            const std::shared_future<void> earlier = std::move(previous);
+            const render::Image image = readback.take();
+            if (sinks_.in_any_order) {
+                sinks_.in_any_order(frame, image);
+            }
+            if (earlier.valid()) {
+                earlier.get();
+            }
+            if (sinks_.in_order) {
+                sinks_.in_order(frame, image);
+            }
+        });
     ++handed_over_;
 }
 

@@ -14,7 +14,8 @@
 namespace tumble {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "the arrays are stored as they are in memory");
+static_assert(std::endian::native == std::endian::little,
+              "the arrays are stored as they are in memory");
 
 using nlohmann::json;
 
@@ -32,18 +33,23 @@ struct Preamble {
 
 /// The parts that follow the preamble, in order.
 template <class Text, class Run> auto parts_of(Text& header, Run& run) {
-    return std::tuple(std::span(header), std::span(run.particles.places), std::span(run.particles.motions),
-                      std::span(run.origins));
+    return std::tuple(std::span(header), std::span(run.particles.places),
+                      std::span(run.particles.motions), std::span(run.origins));
 }
 
 uint64_t checksum_of(const std::string& header, const SavedRun& run) {
     uint64_t hash = 0;
-    std::apply([&](auto... part) { ((hash = XXH3_64bits_withSeed(part.data(), part.size_bytes(), hash)), ...); },
-               parts_of(header, run));
+    std::apply(
+        [&](auto... part) {
+            ((hash = XXH3_64bits_withSeed(part.data(), part.size_bytes(), hash)), ...);
+        },
+        parts_of(header, run));
     return hash;
 }
 
-json to_json(const Body& body) { return {body.centre.x, body.centre.y, body.centre.z, body.radius}; }
+json to_json(const Body& body) {
+    return {body.centre.x, body.centre.y, body.centre.z, body.radius};
+}
 
 Body body_from(const json& numbers) {
     const auto [x, y, z, radius] = numbers.get<std::array<double, 4>>();
@@ -94,20 +100,23 @@ bool is_consistent(const SavedRun& run) {
         const auto [point, kind] = particles.places[slot];
         const auto [velocity, id] = particles.motions[slot];
         if (kind >= particles.kinds.size() || id >= seen.size() || seen[id] ||
-            glm::clamp(point, -half_span, half_span) != point || !std::isfinite(glm::length(velocity)) ||
+            glm::clamp(point, -half_span, half_span) != point ||
+            !std::isfinite(glm::length(velocity)) ||
             run.origins[slot].material >= run.script.materials.size()) {
             return false;
         }
         seen[id] = true;
     }
-    return particles.kinds.size() <= max_fills && std::ranges::all_of(particles.kinds, [&](Kind it) {
+    return particles.kinds.size() <= max_fills &&
+           std::ranges::all_of(particles.kinds, [&](Kind it) {
                return it.radius > 0 && it.radius <= largest && it.inverse_mass > 0;
            });
 }
 
 SavedRun read_run(std::istream& file, uint64_t file_bytes) {
     const auto read = [&](auto part) {
-        file.read(reinterpret_cast<char*>(part.data()), static_cast<std::streamsize>(part.size_bytes()));
+        file.read(reinterpret_cast<char*>(part.data()),
+                  static_cast<std::streamsize>(part.size_bytes()));
     };
     Preamble preamble{};
     read(std::span(&preamble, 1));
@@ -115,11 +124,13 @@ SavedRun read_run(std::istream& file, uint64_t file_bytes) {
         throw InputError("not a Tumble checkpoint");
     }
     if (file && preamble.format != checkpoint_format) {
-        throw InputError(std::format("checkpoint format {} is from a newer version; this one reads format {}",
-                                     preamble.format, checkpoint_format));
+        throw InputError(
+            std::format("checkpoint format {} is from a newer version; this one reads format {}",
+                        preamble.format, checkpoint_format));
     }
     if (!file || preamble.header_bytes > file_bytes ||
-        sizeof(Preamble) + preamble.header_bytes + preamble.particles * bytes_per_particle != file_bytes) {
+        sizeof(Preamble) + preamble.header_bytes + preamble.particles * bytes_per_particle !=
+            file_bytes) {
         throw InputError("the checkpoint is damaged: it is cut short or padded");
     }
     SavedRun run;
@@ -146,10 +157,12 @@ SavedRun read_run(std::istream& file, uint64_t file_bytes) {
 
 void write_checkpoint(const fs::path& path, const SavedRun& run) {
     const std::string header = header_of(run);
-    const Preamble preamble{magic, checkpoint_format, run.particles.size(), header.size(), checksum_of(header, run)};
+    const Preamble preamble{magic, checkpoint_format, run.particles.size(), header.size(),
+                            checksum_of(header, run)};
     write_file(path, [&](std::ostream& file) {
         const auto write = [&](auto part) {
-            file.write(reinterpret_cast<const char*>(part.data()), static_cast<std::streamsize>(part.size_bytes()));
+            file.write(reinterpret_cast<const char*>(part.data()),
+                       static_cast<std::streamsize>(part.size_bytes()));
         };
         write(std::span(&preamble, 1));
         std::apply([&](auto... part) { (write(part), ...); }, parts_of(header, run));
@@ -161,7 +174,8 @@ SavedRun read_checkpoint(const fs::path& path) {
     const uint64_t bytes = fs::file_size(path, error);
     std::ifstream file(path, std::ios::binary);
     if (error || !file) {
-        throw InputError(std::format("cannot read {}: {}", path.string(), error ? error.message() : "no access"));
+        throw InputError(std::format("cannot read {}: {}", path.string(),
+                                     error ? error.message() : "no access"));
     }
     try {
         return read_run(file, bytes);

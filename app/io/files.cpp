@@ -48,7 +48,8 @@ bool flush_to_disk([[maybe_unused]] const fs::path& path) {
 
 Draft::Draft(const fs::path& target)
     : target_(real_path(target)),
-      path_(target_.parent_path() / std::format(".tumble-{:08x}{}", std::random_device()(), target.extension().string())) {}
+      path_(target_.parent_path() /
+            std::format(".tumble-{:08x}{}", std::random_device()(), target.extension().string())) {}
 
 Draft::~Draft() {
     std::error_code ignored;
@@ -80,7 +81,8 @@ std::string read_file(const fs::path& path, size_t limit) {
         bytes.append(block.data(), file.gcount());
     }
     if (bytes.size() > limit) {
-        throw InputError(std::format("{}: larger than the limit of {} MiB", path.string(), limit >> 20U));
+        throw InputError(
+            std::format("{}: larger than the limit of {} MiB", path.string(), limit >> 20U));
     }
     if (!file.eof()) {
         throw InputError(std::format("cannot read {}: {}", path.string(), last_error()));
@@ -117,7 +119,8 @@ void prepare_folder(const fs::path& folder) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error) {
-        throw InputError(std::format("cannot make the folder {}: {}", folder.string(), error.message()));
+        throw InputError(
+            std::format("cannot make the folder {}: {}", folder.string(), error.message()));
     }
     const Draft probe(folder / "probe");
     errno = 0;

@@ -31,8 +31,9 @@ render::Image read_png(const fs::path& path) {
     };
     check(png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()));
     if (std::max(png.width, png.height) > render::max_picture_side) {
-        throw InputError(std::format("{}: {}x{} pixels is past the limit of {} a side", path.string(),
-                                     png.width, png.height, render::max_picture_side));
+        throw InputError(std::format("{}: {}x{} pixels is past the limit of {} a side",
+                                     path.string(), png.width, png.height,
+                                     render::max_picture_side));
     }
     png.format = PNG_FORMAT_RGB;
     png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;

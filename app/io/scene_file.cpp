@@ -39,7 +39,8 @@ public:
         } catch (const ParameterError& error) {
             throw InputError(std::format("{}: {}", origin_of(error.key()), error.what()));
         } catch (const EventError& error) {
-            throw InputError(std::format("{}:{}: {}", label_, event_lines_.at(error.event()), error.what()));
+            throw InputError(
+                std::format("{}:{}: {}", label_, event_lines_.at(error.event()), error.what()));
         }
     }
 
@@ -60,9 +61,10 @@ private:
         if (const toml::node* format = root_.get("format")) {
             remember("format", *format);
             if (format->value<int64_t>() != scene_format) {
-                throw ParameterError("format", std::format("this version of Tumble reads format {}; "
-                                                           "the file may be from a newer one",
-                                                           scene_format));
+                throw ParameterError("format",
+                                     std::format("this version of Tumble reads format {}; "
+                                                 "the file may be from a newer one",
+                                                 scene_format));
             }
             root_.erase("format");
         }
@@ -94,7 +96,8 @@ private:
                     read_values(*entry.as_table(), entry_key + '.');
                 }
             } else if (key != "event" && node.is_array_of_tables()) {
-                throw ParameterError(key, "no such list; the lists are [[material]], [[particles]] and [[event]]");
+                throw ParameterError(
+                    key, "no such list; the lists are [[material]], [[particles]] and [[event]]");
             } else if (key != "event") {
                 const Parameter& parameter = find_parameter(table_, key);
                 parameter.store(value_for(parameter, node));
@@ -118,7 +121,8 @@ private:
                 const uint32_t line = node.source().begin.line;
                 try {
                     const Parameter& parameter = find_live_parameter(table_, key);
-                    by_time.insert({time, {{time, parameter.key, value_for(parameter, node)}, line}});
+                    by_time.insert(
+                        {time, {{time, parameter.key, value_for(parameter, node)}, line}});
                 } catch (const ParameterError& error) {
                     throw InputError(std::format("{}:{}: {}", label_, line, error.what()));
                 }
@@ -178,7 +182,8 @@ SceneSource built_in_scene(const std::string& name) {
         }
         names += (names.empty() ? "" : ", ") + scene.label;
     }
-    throw InputError(std::format("{}: no such scene file, and the built-in scenes are {}", name, names));
+    throw InputError(
+        std::format("{}: no such scene file, and the built-in scenes are {}", name, names));
 }
 
 Scene load_scene(const SceneSource& source, std::span<const std::string> settings) {

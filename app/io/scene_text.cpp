@@ -101,7 +101,9 @@ std::string events_text(const std::vector<Event>& events, Comments& comments) {
         if (event.time != time || std::ranges::count(keys, event.key) > 0) {
             time = event.time;
             keys.clear();
-            text += std::format("\n{}[[event]]\ntime = {}\n", comments.take(std::format("event.{}", entries++)), number_text(time));
+            text +=
+                std::format("\n{}[[event]]\ntime = {}\n",
+                            comments.take(std::format("event.{}", entries++)), number_text(time));
         }
         keys.push_back(event.key);
         text += std::format("set.{} = {}\n", event.key, to_text(event.value));
@@ -121,7 +123,8 @@ std::string scene_text(Scene scene, std::string_view earlier) {
             text += '\n' + comments.take(group) + header_of(group);
         }
         text += comments.take(parameter.key);
-        if (const Value value = parameter.get(); value != Value{Automatic{}} && value != Value{""}) {
+        if (const Value value = parameter.get();
+            value != Value{Automatic{}} && value != Value{""}) {
             text += std::format("{} = {}\n", parameter.spec.name, to_text(value));
         }
     }

@@ -104,7 +104,8 @@ Value value_for(const Parameter& parameter, const std::string& typed) {
         value = typed;
     } else if (!value && parameter.type == Type::vector) {
         value = parse_value('[' + typed + ']');
-    } else if (!value && std::from_chars(typed.data(), end, number) == std::from_chars_result{end, {}}) {
+    } else if (!value &&
+               std::from_chars(typed.data(), end, number) == std::from_chars_result{end, {}}) {
         value = number; // Such as .5, which TOML lacks.
     }
     return parameter.checked(value.value_or(typed));

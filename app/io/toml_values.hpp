@@ -13,7 +13,8 @@ namespace tumble {
 toml::table parse_toml(std::string_view text, const std::string& label);
 
 /// Calls `visit(dotted_key, node)` for everything in the table and its tables that is not a table.
-template <class Visit> void visit_leaves(const toml::table& table, const std::string& prefix, const Visit& visit) {
+template <class Visit>
+void visit_leaves(const toml::table& table, const std::string& prefix, const Visit& visit) {
     constexpr int most_dots = 4; // No key has more.
     for (const auto& [name, node] : table) {
         const std::string key = prefix + std::string(name.str());

@@ -13,12 +13,23 @@ Video::Video(const fs::path& path, glm::ivec2 size, double frame_time) : draft_(
 #endif
     // Real time where players can show it.
     const double rate = 1 / frame_time >= 10 && 1 / frame_time <= 120 ? 1 / frame_time : 60;
-    std::vector<std::string> arguments{"ffmpeg", "-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgba",
-                                       "-video_size", std::format("{}x{}", size.x, size.y),
-                                       "-framerate", std::format("{:.6g}", rate), "-i", "pipe:0"};
+    std::vector<std::string> arguments{"ffmpeg",
+                                       "-loglevel",
+                                       "error",
+                                       "-f",
+                                       "rawvideo",
+                                       "-pixel_format",
+                                       "rgba",
+                                       "-video_size",
+                                       std::format("{}x{}", size.x, size.y),
+                                       "-framerate",
+                                       std::format("{:.6g}", rate),
+                                       "-i",
+                                       "pipe:0"};
     if (extension_of(path) != ".gif") {
         // Most players need 4:2:0, and that needs even sides.
-        arguments.insert(arguments.end(), {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p"});
+        arguments.insert(arguments.end(),
+                         {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p"});
     }
     // The prefix keeps any name from reading as an option or an address.
     arguments.push_back("file:" + draft_.path().string());
@@ -28,7 +39,9 @@ Video::Video(const fs::path& path, glm::ivec2 size, double frame_time) : draft_(
     options.redirect.err.type = reproc::redirect::parent;
     options.stop.first = {reproc::stop::kill, reproc::infinite};
     if (const std::error_code error = ffmpeg_.start(arguments, options)) {
-        throw InputError(std::format("--video needs ffmpeg on the PATH ({}); install it, or write PNG files with --capture", error.message()));
+        throw InputError(std::format(
+            "--video needs ffmpeg on the PATH ({}); install it, or write PNG files with --capture",
+            error.message()));
     }
 }
 

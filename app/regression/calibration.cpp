@@ -17,7 +17,8 @@ Simulation nudged(Device& device, const Scene& scene, double share, uint32_t see
     for (uint32_t slot = 0; slot < start.particles.size(); ++slot) {
         Place& place = start.particles.places[slot];
         // Never less than rounding itself could do.
-        const glm::dvec3 reach = glm::max(share * start.particles.kinds[place.kind].radius / unit, 8.0);
+        const glm::dvec3 reach =
+            glm::max(share * start.particles.kinds[place.kind].radius / unit, 8.0);
         place.point += glm::ivec3(reach * glm::dvec3(random_vector(seed, slot)));
     }
     return {device, std::move(start)};
@@ -34,7 +35,8 @@ bool look_the_same(Simulation& first, Simulation& second, glm::ivec2 size) {
     const render::Camera camera = camera_of(scene, size);
     const glm::dvec3 unit = first.coordinates().unit;
     const std::optional<ColourScale> scale = colour_scale(scene, {});
-    const double speed_limit = scale && scale->unit == "m/s" ? 0.01 * std::abs(scale->max - scale->min) : INFINITY;
+    const double speed_limit =
+        scale && scale->unit == "m/s" ? 0.01 * std::abs(scale->max - scale->min) : INFINITY;
     constexpr double pixel_limit = 0.2;
     const glm::dvec3 eye = camera.eye();
     const double angle_limit = pixel_limit / camera.focal(size.y);
@@ -45,7 +47,8 @@ bool look_the_same(Simulation& first, Simulation& second, glm::ivec2 size) {
     for (uint32_t id = 0; id < ours.size(); ++id) {
         const glm::ivec3 here = ours.places[id].point;
         const glm::ivec3 there = theirs.places[id].point;
-        if (glm::length(glm::dvec3(here - there) * unit) > angle_limit * glm::distance(eye, glm::dvec3(here) * unit) ||
+        if (glm::length(glm::dvec3(here - there) * unit) >
+                angle_limit * glm::distance(eye, glm::dvec3(here) * unit) ||
             glm::distance(ours.motions[id].velocity, theirs.motions[id].velocity) > speed_limit ||
             (cells_show && key(here) != key(there))) {
             return false;
@@ -54,7 +57,8 @@ bool look_the_same(Simulation& first, Simulation& second, glm::ivec2 size) {
     return true;
 }
 
-uint32_t frames_alike(Device& device, const Scene& scene, uint32_t limit, glm::ivec2 size, const std::stop_token& stop) {
+uint32_t frames_alike(Device& device, const Scene& scene, uint32_t limit, glm::ivec2 size,
+                      const std::stop_token& stop) {
     // Some hundreds of times what separates the back ends after one step.
     constexpr double nudge = 1e-5;
     for (const uint32_t seed : {1, 2}) {
@@ -75,7 +79,9 @@ uint32_t frames_alike(Device& device, const Scene& scene, uint32_t limit, glm::i
 double least_tolerance(const std::string& name, double value, const Scene& scene, double mass) {
     if (name == "particles") {
         // How many of a timed fill find room depends on the motion.
-        return std::ranges::any_of(scene.fills, [](auto& it) { return it.time.has_value(); }) ? 0.01 * value : 0;
+        return std::ranges::any_of(scene.fills, [](auto& it) { return it.time.has_value(); })
+                   ? 0.01 * value
+                   : 0;
     }
     if (name == "kinetic_energy") {
         return 0.02 * value + 1e-5 * mass * std::pow(expected_top_speed(scene), 2);
@@ -83,7 +89,8 @@ double least_tolerance(const std::string& name, double value, const Scene& scene
     return 1e-3 * glm::distance(scene.domain.min, scene.domain.max);
 }
 
-NamedValues find_tolerances(Device& device, const Scene& scene, uint32_t frames, const std::stop_token& stop) {
+NamedValues find_tolerances(Device& device, const Scene& scene, uint32_t frames,
+                            const std::stop_token& stop) {
     // Far more than rounding, so that these runs part no later than two machines' would.
     constexpr double nudge = 1e-3;
     std::map<std::string, std::vector<double>> samples;
@@ -114,14 +121,16 @@ NamedValues find_tolerances(Device& device, const Scene& scene, uint32_t frames,
         for (const double value : values) {
             variance += (value - mean) * (value - mean) / (trial_runs - 1);
         }
-        tolerances[name] = std::max(band_width * std::sqrt(variance), least_tolerance(name, mean, scene, mass));
+        tolerances[name] =
+            std::max(band_width * std::sqrt(variance), least_tolerance(name, mean, scene, mass));
     }
     return tolerances;
 }
 
 } // namespace
 
-TestPlan calibrate(Device& device, const Scene& scene, uint32_t frames, const std::stop_token& stop) {
+TestPlan calibrate(Device& device, const Scene& scene, uint32_t frames,
+                   const std::stop_token& stop) {
     TestPlan plan;
     plan.stored_picture = true;
     if (const uint32_t alike = frames_alike(device, scene, frames, plan.size, stop); alike > 0) {

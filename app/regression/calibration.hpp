@@ -9,6 +9,7 @@ namespace tumble {
 
 /// A plan for a run of `frames` frames. It takes about six such runs, and no OpenGL.
 /// If stopped, it returns early with a plan that means nothing.
-TestPlan calibrate(Device& device, const Scene& scene, uint32_t frames, const std::stop_token& stop = {});
+TestPlan calibrate(Device& device, const Scene& scene, uint32_t frames,
+                   const std::stop_token& stop = {});
 
 } // namespace tumble

@@ -14,14 +14,17 @@ struct Observation {
 };
 
 /// Needs no context. If stopped, it returns early with states that mean nothing.
-Observation observe(Platform& platform, const Scene& scene, const TestPlan& plan, SortChoice sort = {},
-                    const std::stop_token& stop = {});
+Observation observe(Platform& platform, const Scene& scene, const TestPlan& plan,
+                    SortChoice sort = {}, const std::stop_token& stop = {});
 
 /// Needs a context.
-void write_goldens(Platform& platform, const fs::path& folder, const TestPlan& plan, const Observation& observed);
+void write_goldens(Platform& platform, const fs::path& folder, const TestPlan& plan,
+                   const Observation& observed);
 
 enum class Verdict { passed, failed, skipped };
-constexpr auto names_of(Verdict /*tag*/) { return std::to_array<std::string_view>({"passed", "failed", "skipped"}); }
+constexpr auto names_of(Verdict /*tag*/) {
+    return std::to_array<std::string_view>({"passed", "failed", "skipped"});
+}
 
 struct CheckResult {
     std::string name;
@@ -37,7 +40,8 @@ struct TestResult {
     double seconds = 0;
 };
 
-/// A missing or unreadable golden, or an unstable run, is a failure. With no context, pictures are skipped.
+/// A missing or unreadable golden, or an unstable run, is a failure. With no context, pictures are
+/// skipped.
 std::vector<CheckResult> check_test(Platform& platform, const fs::path& folder, const Scene& scene,
                                     const TestPlan& plan, SortChoice sort);
 

@@ -56,21 +56,25 @@ ImageDifference compare_images(const render::Image& expected, const render::Imag
         const int grey = (colour.r + colour.g + colour.b) / 8;
         total += furthest;
         marks[i] = furthest > channel_tolerance;
-        picture.pixels[i] = marks[i] ? glm::u8vec4(255, 40, 40, 255)
-                                     : glm::u8vec4(grey + 8 * furthest, grey + 8 * furthest, grey, 255);
+        picture.pixels[i] = marks[i]
+                                ? glm::u8vec4(255, 40, 40, 255)
+                                : glm::u8vec4(grey + 8 * furthest, grey + 8 * furthest, grey, 255);
     }
     const auto pixels = static_cast<double>(marks.size());
     const auto differing = std::count(marks.begin(), marks.end(), true);
     const double share = static_cast<double>(differing) / pixels;
     const Patch patch = worst_patch(marks, expected.size);
 
-    std::string summary = std::format("{} pixels differ ({:.3f}%, limit {}%); mean difference {:.2f} (limit {})",
-                                      differing, 100 * share, 100 * share_tolerance, total / pixels, mean_tolerance);
+    std::string summary =
+        std::format("{} pixels differ ({:.3f}%, limit {}%); mean difference {:.2f} (limit {})",
+                    differing, 100 * share, 100 * share_tolerance, total / pixels, mean_tolerance);
     if (differing > 0) {
-        summary += std::format("; at most {} in a {}x{} patch (limit {}), at x = {}, y = {}", patch.differing,
-                               patch_side, patch_side, patch_tolerance, patch.centre.x, patch.centre.y);
+        summary += std::format("; at most {} in a {}x{} patch (limit {}), at x = {}, y = {}",
+                               patch.differing, patch_side, patch_side, patch_tolerance,
+                               patch.centre.x, patch.centre.y);
     }
-    return {patch.differing <= patch_tolerance && share <= share_tolerance && total / pixels <= mean_tolerance,
+    return {patch.differing <= patch_tolerance && share <= share_tolerance &&
+                total / pixels <= mean_tolerance,
             std::move(summary), std::move(picture)};
 }
 

@@ -28,25 +28,30 @@ void read_plan_entry(const std::string& key, const toml::node& node, TestPlan& p
     const auto whole = [&](const toml::node* value, int64_t min, int64_t max) {
         const int64_t number = value != nullptr ? value->value_or(min - 1) : min - 1;
         if (number < min || number > max) {
-            throw ParameterError(key, std::format("expected whole numbers from {} to {}", min, max));
+            throw ParameterError(key,
+                                 std::format("expected whole numbers from {} to {}", min, max));
         }
         return static_cast<uint32_t>(number);
     };
-    std::vector<std::string> keys{"format", "size", "stored.picture", "short.frames", "long.frames"};
+    std::vector<std::string> keys{"format", "size", "stored.picture", "short.frames",
+                                  "long.frames"};
     for (const auto& [name, value] : named({}, 0)) {
         keys.push_back(std::string(tolerance_prefix) + name);
     }
     if (std::ranges::count(keys, key) == 0) {
-        throw ParameterError(key, std::format("no such key; did you mean {}?", nearest_word(key, keys)));
+        throw ParameterError(key,
+                             std::format("no such key; did you mean {}?", nearest_word(key, keys)));
     }
     if (key == "format") {
         if (node.value<int64_t>() != test_format) {
-            throw ParameterError(key, std::format("this version of Tumble reads format {}", test_format));
+            throw ParameterError(
+                key, std::format("this version of Tumble reads format {}", test_format));
         }
     } else if (key == "size") {
         const toml::array* pair = node.as_array();
         for (int axis = 0; axis < 2; ++axis) {
-            const toml::node* side = pair != nullptr && pair->size() == 2 ? pair->get(axis) : nullptr;
+            const toml::node* side =
+                pair != nullptr && pair->size() == 2 ? pair->get(axis) : nullptr;
             plan.size[axis] = static_cast<int>(whole(side, 1, render::max_picture_side));
         }
     } else if (key == "stored.picture") {
@@ -55,7 +60,8 @@ void read_plan_entry(const std::string& key, const toml::node& node, TestPlan& p
         }
         plan.stored_picture = node.value_or(false);
     } else if (key.ends_with(".frames")) {
-        (key == "short.frames" ? plan.short_frames : plan.long_frames) = whole(&node, 0, 1'000'000'000);
+        (key == "short.frames" ? plan.short_frames : plan.long_frames) =
+            whole(&node, 0, 1'000'000'000);
     } else if (const double tolerance = node.value_or(-1.0); tolerance >= 0) {
         plan.tolerances[key.substr(tolerance_prefix.size())] = tolerance;
     } else {
@@ -72,13 +78,15 @@ bool is_test(const fs::path& folder) {
 TestPlan read_plan(const fs::path& folder) {
     const std::string label = (folder / test_file::plan).string();
     TestPlan plan;
-    visit_leaves(parse_toml(read_file(label, max_bytes), label), "", [&](const std::string& key, const toml::node& node) {
-        try {
-            read_plan_entry(key, node, plan);
-        } catch (const ParameterError& error) {
-            throw InputError(std::format("{}:{}: {}", label, node.source().begin.line, error.what()));
-        }
-    });
+    visit_leaves(parse_toml(read_file(label, max_bytes), label), "",
+                 [&](const std::string& key, const toml::node& node) {
+                     try {
+                         read_plan_entry(key, node, plan);
+                     } catch (const ParameterError& error) {
+                         throw InputError(std::format("{}:{}: {}", label, node.source().begin.line,
+                                                      error.what()));
+                     }
+                 });
     if (!plan.tolerances.empty() && !plan.long_frames) {
         throw InputError(label + ": long.frames: the tolerances need it");
     }
@@ -92,12 +100,16 @@ void write_plan(const fs::path& folder, const TestPlan& plan) {
                                    "[stored]\npicture = {}\n",
                                    test_format, plan.size.x, plan.size.y, plan.stored_picture);
     if (plan.short_frames) {
-        text += std::format("\n# A picture after a run that is too short for rounding errors to show.\n"
-                            "[short]\nframes = {}\n", *plan.short_frames);
+        text +=
+            std::format("\n# A picture after a run that is too short for rounding errors to show.\n"
+                        "[short]\nframes = {}\n",
+                        *plan.short_frames);
     }
     if (plan.long_frames) {
-        text += std::format("\n# Measurements after a long run, each within this much of expected.json (SI units).\n"
-                            "[long]\nframes = {}\n\n[long.tolerance]\n", *plan.long_frames);
+        text += std::format("\n# Measurements after a long run, each within this much of "
+                            "expected.json (SI units).\n"
+                            "[long]\nframes = {}\n\n[long.tolerance]\n",
+                            *plan.long_frames);
         for (const auto& [name, tolerance] : plan.tolerances) {
             text += std::format("{} = {:.3g}\n", name, tolerance);
         }
@@ -120,7 +132,8 @@ void write_expected(const fs::path& folder, const NamedValues& values) {
 
 NamedValues measurements_of(const SavedRun& run) {
     const Domain& domain = run.script.domain;
-    return named(measure(run.particles, Coordinates::spanning(domain.min, domain.max)), run.particles.size());
+    return named(measure(run.particles, Coordinates::spanning(domain.min, domain.max)),
+                 run.particles.size());
 }
 
 std::vector<fs::path> find_tests(const fs::path& path) {
@@ -131,13 +144,15 @@ std::vector<fs::path> find_tests(const fs::path& path) {
         return {path};
     }
     std::vector<fs::path> tests;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
+    for (const fs::directory_entry& entry :
+         fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
         if (entry.is_directory() && is_test(entry.path())) {
             tests.push_back(entry.path());
         }
     }
     if (tests.empty()) {
-        throw InputError(std::format("{}: holds no test; a test is a folder with a {}", path.string(), test_file::scene));
+        throw InputError(std::format("{}: holds no test; a test is a folder with a {}",
+                                     path.string(), test_file::scene));
     }
     std::ranges::sort(tests);
     return tests;

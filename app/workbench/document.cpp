@@ -9,7 +9,9 @@
 namespace tumble {
 namespace {
 
-bool is_camera(const std::pair<std::string, Value>& change) { return change.first.starts_with("camera."); }
+bool is_camera(const std::pair<std::string, Value>& change) {
+    return change.first.starts_with("camera.");
+}
 
 fs::file_time_type write_time(const fs::path& file) {
     std::error_code ignored;
@@ -17,7 +19,10 @@ fs::file_time_type write_time(const fs::path& file) {
 }
 
 std::string for_shell(const std::string& word) {
-    if (std::ranges::all_of(word, [](unsigned char it) { return std::isalnum(it) != 0 || std::string_view("._=+-,").find(static_cast<char>(it)) != std::string_view::npos; })) {
+    if (std::ranges::all_of(word, [](unsigned char it) {
+            return std::isalnum(it) != 0 ||
+                   std::string_view("._=+-,").find(static_cast<char>(it)) != std::string_view::npos;
+        })) {
         return word;
     }
     std::string quoted = "'";
@@ -58,7 +63,8 @@ Simulation::Changes differences(const Scene& from, const Scene& to) {
 }
 
 Document::Document(SceneSource source, std::vector<std::string> settings)
-    : source_(std::move(source)), settings_(std::move(settings)), scene_(load_scene(source_, settings_)),
+    : source_(std::move(source)), settings_(std::move(settings)),
+      scene_(load_scene(source_, settings_)),
       baseline_(settings_.empty() ? scene_ : baseline_of(source_, scene_)), opened_(scene_),
       written_(write_time(source_.file)) {}
 
@@ -89,7 +95,8 @@ void Document::edit(const Simulation::Changes& changes, bool merge) {
     redo_.clear();
 }
 
-Simulation::Changes Document::travel(std::vector<Simulation::Changes>& from, std::vector<Simulation::Changes>& to) {
+Simulation::Changes Document::travel(std::vector<Simulation::Changes>& from,
+                                     std::vector<Simulation::Changes>& to) {
     if (from.empty()) {
         return {};
     }
@@ -107,13 +114,15 @@ void Document::replace(Scene scene) {
 }
 
 bool Document::has_unsaved_edits() const {
-    return !opened_ || ((can_undo() || can_redo()) && !std::ranges::all_of(differences(*opened_, scene_), is_camera));
+    return !opened_ || ((can_undo() || can_redo()) &&
+                        !std::ranges::all_of(differences(*opened_, scene_), is_camera));
 }
 
 std::string Document::changes_as_options() const {
     std::string options;
     for (const auto& [key, value] : differences(baseline_, scene_)) {
-        options += std::format("{}--set {}", options.empty() ? "" : " ", for_shell(key + '=' + to_text(value)));
+        options += std::format("{}--set {}", options.empty() ? "" : " ",
+                               for_shell(key + '=' + to_text(value)));
     }
     return options;
 }

@@ -46,7 +46,8 @@ public:
     [[nodiscard]] Document reloaded() const;
 
 private:
-    Simulation::Changes travel(std::vector<Simulation::Changes>& from, std::vector<Simulation::Changes>& to);
+    Simulation::Changes travel(std::vector<Simulation::Changes>& from,
+                               std::vector<Simulation::Changes>& to);
     Simulation::Changes exchange(const Simulation::Changes& changes);
 
     SceneSource source_;

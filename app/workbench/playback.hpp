@@ -26,7 +26,8 @@ public:
     /// Time that the device could not keep up with is let go, not caught up later.
     void pass(double wall_seconds, double frame_time) {
         const double rate = pace == Pace::slow_motion ? slow_factor : 1.0;
-        owed_ = std::min(owed_ + wall_seconds * rate, frame_time + std::min(2 * wall_seconds, 0.25) * rate);
+        owed_ = std::min(owed_ + wall_seconds * rate,
+                         frame_time + std::min(2 * wall_seconds, 0.25) * rate);
     }
 
     /// Whether to start a frame now. If so, it counts as started.

@@ -9,14 +9,21 @@
 namespace tumble {
 namespace {
 
-Worker::Clock::time_point no_deadline() { return Worker::Clock::now() + std::chrono::hours(24 * 365); }
+Worker::Clock::time_point no_deadline() {
+    return Worker::Clock::now() + std::chrono::hours(24 * 365);
+}
 
 Inspection inspect_particle(Simulation& simulation, uint32_t id) {
     Solver& solver = simulation.solver();
     const auto [place, motion] = solver.find(id);
     const glm::uvec3 subcell = solver.grid().subcell(place.point);
-    Inspection found{id, solver.grid().key(subcell), subcell >> subcell_bits, simulation.coordinates().to_metres(place.point),
-                     motion.velocity, simulation.moment().kinds[place.kind].radius, {}};
+    Inspection found{id,
+                     solver.grid().key(subcell),
+                     subcell >> subcell_bits,
+                     simulation.coordinates().to_metres(place.point),
+                     motion.velocity,
+                     simulation.moment().kinds[place.kind].radius,
+                     {}};
     for (const ContactPair& pair : solver.contacts(id)) {
         found.neighbours.push_back(pair.other);
     }
@@ -126,7 +133,8 @@ void Player::end_frame() {
     monitors_.kinetic_energy.add(statistics_.kinetic_energy);
     monitors_.total_energy.add(statistics_.kinetic_energy + statistics_.potential_energy);
     monitors_.particles.add(simulation.size());
-    monitors_.mean_occupancy.add(simulation.size() / std::max<double>(statistics_.occupied_cells, 1));
+    monitors_.mean_occupancy.add(simulation.size() /
+                                 std::max<double>(statistics_.occupied_cells, 1));
     monitors_.fullest_cell.add(statistics_.fullest_cell);
     show();
 }
@@ -192,7 +200,8 @@ void Player::start_race() {
         worker_.start([this, result](const std::stop_token& /*stop*/) {
             Solver& solver = loop_->simulation().solver();
             SortTrial trial(*platform_->device, solver.download_keys(), solver.grid().key_limit);
-            std::ranges::transform(sort_methods, result->microseconds.begin(), [&](SortMethod it) { return trial.time(it); });
+            std::ranges::transform(sort_methods, result->microseconds.begin(),
+                                   [&](SortMethod it) { return trial.time(it); });
             result->all_correct = trial.all_correct();
         });
     });
@@ -222,11 +231,13 @@ void Player::rewind_unstable() {
     restore(timeline_.size() - 1);
     const double better = std::min(used / 2, automatic_step(scene_, kinds_, 2 * top_speed_));
     const double rounded = std::stod(std::format("{:.2g}", 0.95 * better));
-    throw Rewound(std::format("{}a sphere moved more than its diameter in one step of {:.3g} s. Paused at the last "
-                              "good frame, t = {:.4g} s. simulation.time_step = {} would follow this motion.",
-                              last_change_.empty() ? "Unstable: " : "Unstable since " + last_change_ + ": ", used,
-                              simulation.time(), number_text(rounded)),
-                  rounded);
+    throw Rewound(
+        std::format(
+            "{}a sphere moved more than its diameter in one step of {:.3g} s. Paused at the last "
+            "good frame, t = {:.4g} s. simulation.time_step = {} would follow this motion.",
+            last_change_.empty() ? "Unstable: " : "Unstable since " + last_change_ + ": ", used,
+            simulation.time(), number_text(rounded)),
+        rounded);
 }
 
 void Player::wait() { collect(no_deadline()); }

@@ -37,7 +37,8 @@ struct Monitors {
 /// The run has been put back to its last good frame and paused.
 class Rewound : public std::runtime_error {
 public:
-    Rewound(const std::string& message, double step) : std::runtime_error(message), time_step(step) {}
+    Rewound(const std::string& message, double step)
+        : std::runtime_error(message), time_step(step) {}
     double time_step; ///< One that would work.
 };
 
@@ -63,7 +64,8 @@ public:
 
     /// Waits for the worker, after which the device is free until the next `update`.
     void wait();
-    /// Finishes the frame under way, takes the state shown as the present, and lends the simulation.
+    /// Finishes the frame under way, takes the state shown as the present, and lends the
+    /// simulation.
     Simulation& settle();
 
     /// The running values, with the changes that wait for the next frame.
@@ -98,9 +100,9 @@ private:
     Timeline timeline_;
     Scene scene_;
     std::vector<Kind> kinds_;
-    std::map<std::string, Value> wanted_;  ///< The user's latest value for each key since the start.
-    std::map<std::string, Value> pending_; ///< Those of them that the simulation lacks.
-    std::string last_change_;              ///< To the physics, as "key = value".
+    std::map<std::string, Value> wanted_; ///< The user's latest value for each key since the start.
+    std::map<std::string, Value> pending_;      ///< Those of them that the simulation lacks.
+    std::string last_change_;                   ///< To the physics, as "key = value".
     std::deque<std::function<void()>> errands_; ///< To run between frames.
     std::function<void()> when_done_;           ///< To run once the worker's job has ended.
     Statistics statistics_;                     ///< The worker's, while it is busy.

@@ -11,7 +11,8 @@ constexpr uint64_t bytes_per_particle = sizeof(Place) + sizeof(Motion);
 
 Timeline::Timeline(Device& device)
     : device_(&device),
-      budget_(std::min(uint64_t{device.backend() == Backend::cpu ? 256U : 2048U} << 20U, device.free_bytes().value_or(~uint64_t{0}) / 8)) {}
+      budget_(std::min(uint64_t{device.backend() == Backend::cpu ? 256U : 2048U} << 20U,
+                       device.free_bytes().value_or(~uint64_t{0}) / 8)) {}
 
 uint64_t Timeline::bytes() const {
     uint64_t total = 0;

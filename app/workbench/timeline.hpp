@@ -20,7 +20,9 @@ public:
     [[nodiscard]] uint64_t bytes() const;
 
     [[nodiscard]] size_t size() const { return snapshots_.size(); }
-    [[nodiscard]] uint32_t frame_of(size_t snapshot) const { return snapshots_.at(snapshot).moment.frame; }
+    [[nodiscard]] uint32_t frame_of(size_t snapshot) const {
+        return snapshots_.at(snapshot).moment.frame;
+    }
 
     /// Forgets everything, and takes its memory now so that frames need not.
     void start(Simulation& simulation);

@@ -46,8 +46,10 @@ Simulation::Changes scaled_counts(const Scene& scene, int64_t total) {
     Simulation::Changes changes;
     for (size_t i = 0; i < scene.fills.size(); ++i) {
         if (goes_by_count(scene.fills[i])) {
-            const double share = now > 0 ? static_cast<double>(scene.fills[i].count.value_or(0)) / now : 1;
-            changes.emplace_back(std::format("particles.{}.count", i), int64_t{std::llround(share * static_cast<double>(total))});
+            const double share =
+                now > 0 ? static_cast<double>(scene.fills[i].count.value_or(0)) / now : 1;
+            changes.emplace_back(std::format("particles.{}.count", i),
+                                 int64_t{std::llround(share * static_cast<double>(total))});
         }
     }
     return changes;
@@ -58,7 +60,8 @@ std::vector<std::string> counts_to_suit(const Platform& platform, const Scene& s
     // These anchors, two CPU threads and a card of 132 multiprocessors, run the demo in real time.
     const Device& device = *platform.device;
     const bool on_cpu = device.backend() == Backend::cpu;
-    double total = (on_cpu ? 6e3 : 1e6) * std::pow(device.processors() / (on_cpu ? 2.0 : 132.0), 0.75);
+    double total =
+        (on_cpu ? 6e3 : 1e6) * std::pow(device.processors() / (on_cpu ? 2.0 : 132.0), 0.75);
     if (platform.context && platform.context->info().software) {
         total = std::min(total, 5e4);
     }
@@ -70,8 +73,8 @@ std::vector<std::string> counts_to_suit(const Platform& platform, const Scene& s
 }
 
 Workbench::Workbench(Platform& platform, Document document, SortChoice sort)
-    : platform_(&platform), document_(std::move(document)), player_(platform, document_.scene(), sort),
-      started_from_(document_.scene()) {}
+    : platform_(&platform), document_(std::move(document)),
+      player_(platform, document_.scene(), sort), started_from_(document_.scene()) {}
 
 bool Workbench::attempt(const std::function<void()>& action) {
     try {
@@ -104,7 +107,8 @@ void Workbench::update(double wall_seconds, Worker::Clock::time_point deadline) 
         if (test_maker_.busy() && test_maker_.collect(Worker::Clock::now())) {
             const NewTest test = std::exchange(new_test_, {});
             player_.wait();
-            write_file(test.folder / test_file::scene, scene_text(test.scene, document_.source().text));
+            write_file(test.folder / test_file::scene,
+                       scene_text(test.scene, document_.source().text));
             write_goldens(*platform_, test.folder, test.plan, test.observed);
             write_plan(test.folder, test.plan);
             tell(std::format("Saved the test. Run it with: tumble check {}", test.folder.string()));
@@ -125,7 +129,8 @@ void Workbench::send_to_run(const Simulation::Changes& changes) {
 bool Workbench::edit(const Simulation::Changes& changes, bool merge) {
     return attempt([&] {
         if (recording_ && !those_that(true, changes, document_.scene()).empty()) {
-            throw InputError("That needs a restart, which a recording cannot hold. Stop recording first.");
+            throw InputError(
+                "That needs a restart, which a recording cannot hold. Stop recording first.");
         }
         send_to_run(changes);
         document_.edit(changes, merge);
@@ -212,7 +217,8 @@ void Workbench::reload() {
     reload_waits_ = false;
     attempt([&] {
         Document fresh = document_.reloaded();
-        if (recording_ || differs_at_the_start(started_from_, fresh.scene()) || !same_events(started_from_, fresh.scene())) {
+        if (recording_ || differs_at_the_start(started_from_, fresh.scene()) ||
+            !same_events(started_from_, fresh.scene())) {
             adopt(std::move(fresh));
         } else {
             // The user's view stays where it is unless the file moved the camera.
@@ -260,17 +266,19 @@ void Workbench::save_as_test(const fs::path& folder) {
             throw InputError("The last test is still being made.");
         }
         if (fs::exists(folder) && !fs::is_empty(folder)) {
-            throw InputError(std::format("{} is not empty; a test needs a new folder.", folder.string()));
+            throw InputError(
+                std::format("{} is not empty; a test needs a new folder.", folder.string()));
         }
         prepare_folder(folder);
         new_test_ = {folder, script_so_far(), {}, {}};
         player_.playback.set_paused(true);
         const PlatformRequest request{{.backend = platform_->device->backend()}, {}};
-        test_maker_.start([this, request, frames = player_.facts().frame](const std::stop_token& stop) {
-            Platform own = open_platform(request, nullptr);
-            new_test_.plan = calibrate(*own.device, new_test_.scene, frames, stop);
-            new_test_.observed = observe(own, new_test_.scene, new_test_.plan, {}, stop);
-        });
+        test_maker_.start(
+            [this, request, frames = player_.facts().frame](const std::stop_token& stop) {
+                Platform own = open_platform(request, nullptr);
+                new_test_.plan = calibrate(*own.device, new_test_.scene, frames, stop);
+                new_test_.observed = observe(own, new_test_.scene, new_test_.plan, {}, stop);
+            });
     });
 }
 

@@ -1,4 +1,5 @@
-// Everything that the window can do, with no user interface. No action throws: each reports a notice.
+// Everything that the window can do, with no user interface. No action throws: each reports a
+// notice.
 #pragma once
 
 #include "app/regression/check.hpp"

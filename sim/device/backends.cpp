@@ -37,9 +37,9 @@ CudaSurvey survey_cuda() {
     const cudaError_t status = cudaGetDeviceCount(&count);
     if (status != cudaSuccess || count == 0) {
         static_cast<void>(cudaGetLastError());
-        survey.problem = std::format(
-            "{}; CUDA needs an NVIDIA card (Turing or newer) and driver 580 or newer",
-            version == 0 ? "no NVIDIA driver was found" : cudaGetErrorString(status));
+        survey.problem =
+            std::format("{}; CUDA needs an NVIDIA card (Turing or newer) and driver 580 or newer",
+                        version == 0 ? "no NVIDIA driver was found" : cudaGetErrorString(status));
         return survey;
     }
     for (int card = 0; card < count; ++card) {

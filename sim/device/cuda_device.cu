@@ -13,7 +13,9 @@ public:
         event_.reset(event);
     }
 
-    void record() override { check_cuda(cudaEventRecord(event_.get(), stream_), "cudaEventRecord"); }
+    void record() override {
+        check_cuda(cudaEventRecord(event_.get(), stream_), "cudaEventRecord");
+    }
 
     [[nodiscard]] bool reached() const override {
         const cudaError_t status = cudaEventQuery(event_.get());
@@ -31,7 +33,8 @@ public:
     [[nodiscard]] double microseconds_since(const Timestamp& earlier) const override {
         cudaEvent_t start = dynamic_cast<const EventTimestamp&>(earlier).event_.get();
         float milliseconds = 0;
-        check_cuda(cudaEventElapsedTime(&milliseconds, start, event_.get()), "cudaEventElapsedTime");
+        check_cuda(cudaEventElapsedTime(&milliseconds, start, event_.get()),
+                   "cudaEventElapsedTime");
         return 1e3 * milliseconds;
     }
 
@@ -74,7 +77,8 @@ std::optional<uint64_t> CudaDevice::free_bytes() const {
 
 void CudaDevice::copy(void* to, const void* from, size_t bytes) {
     if (bytes > 0) {
-        check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "cudaMemcpyAsync");
+        check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()),
+                   "cudaMemcpyAsync");
     }
 }
 

@@ -20,7 +20,8 @@ constexpr int blocks_per_multiprocessor = 3;
 #endif
 
 template <class Body>
-__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor) for_each_kernel(uint32_t count, const Body body) {
+__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
+    for_each_kernel(uint32_t count, const Body body) {
     const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < count) {
         body(i);
@@ -74,7 +75,8 @@ public:
             if (!graphs_.contains(key)) {
                 record(key, work);
             }
-            check_cuda(cudaGraphLaunch(graphs_.at(key).get(), device_->stream()), "cudaGraphLaunch");
+            check_cuda(cudaGraphLaunch(graphs_.at(key).get(), device_->stream()),
+                       "cudaGraphLaunch");
         }
         void forget() { graphs_.clear(); }
 

@@ -12,7 +12,9 @@
 namespace tumble {
 
 enum class Backend { cuda, cpu };
-constexpr auto names_of(Backend /*tag*/) { return std::to_array<std::string_view>({"cuda", "cpu"}); }
+constexpr auto names_of(Backend /*tag*/) {
+    return std::to_array<std::string_view>({"cuda", "cpu"});
+}
 
 enum class Memory {
     device,      ///< Fast for kernels; the host reaches it by copies.

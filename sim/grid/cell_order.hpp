@@ -73,7 +73,8 @@ public:
     /// The particles start out as moved.
     CellOrder(DeviceType& device, const HashGrid& grid, const Particles& particles)
         : device_(&device), grid_(grid), size_(particles.size()),
-          table_(device, size_, grid.key_limit), sorter_(make_sorter(device, size_, grid.key_limit)),
+          table_(device, size_, grid.key_limit),
+          sorter_(make_sorter(device, size_, grid.key_limit)),
           sketches_(device, size_t{size_} + sketch_batch), places_(device, particles.places),
           motions_(device, particles.motions), moved_places_(device, size_),
           moved_motions_(device, size_) {
@@ -123,7 +124,9 @@ public:
     }
 
     /// The sorted particles, without their kinds.
-    [[nodiscard]] Particles download() const { return {places_.download(), motions_.download(), {}}; }
+    [[nodiscard]] Particles download() const {
+        return {places_.download(), motions_.download(), {}};
+    }
 
     /// The keys that the latest sort was given.
     [[nodiscard]] std::vector<uint32_t> download_keys() const {

@@ -84,7 +84,8 @@ TUMBLE_PORTABLE void for_each_neighbour(const SortedView& view, uint32_t slot, g
 
     TUMBLE_UNROLL
     for (int row = 0; row < rows; ++row) {
-        const uint32_t* const start = view.starts + view.grid.key(subcell, row % 3 - 1, row / 3 - 1);
+        const uint32_t* const start =
+            view.starts + view.grid.key(subcell, row % 3 - 1, row / 3 - 1);
         const uint32_t first = start[-1];
         const uint32_t length = start[2] - first;
         uint32_t bits = near_sketches(view.sketches + first, own);
@@ -114,7 +115,8 @@ TUMBLE_PORTABLE void for_each_neighbour(const SortedView& view, uint32_t slot, g
 
     // Whatever did not fit a row's set.
     for (int row = 0; crowded && row < rows; ++row) {
-        const uint32_t* const start = view.starts + view.grid.key(subcell, row % 3 - 1, row / 3 - 1);
+        const uint32_t* const start =
+            view.starts + view.grid.key(subcell, row % 3 - 1, row / 3 - 1);
         for (uint32_t other = start[-1] + set_size; other < start[2]; ++other) {
             if (other != slot) {
                 visit(other);

@@ -24,7 +24,8 @@ glm::dvec3 lattice_shape(const FillPlan& plan) {
 
 /// A box is filled from its low corner, and a round region about its middle.
 glm::dvec3 first_site(const FillPlan& plan) {
-    const glm::dvec3 spare = plan.bounds.max - plan.bounds.min - lattice_shape(plan) * (2 * plan.radius);
+    const glm::dvec3 spare =
+        plan.bounds.max - plan.bounds.min - lattice_shape(plan) * (2 * plan.radius);
     return plan.bounds.min + plan.radius + spare * (plan.region.round ? 0.5 : 0.0);
 }
 
@@ -37,8 +38,10 @@ public:
 
     void add(glm::dvec3 centre, double radius) {
         const double reach = radius + clearance_;
-        const glm::ivec3 low = glm::clamp(glm::ceil((centre - reach - first_) / spacing_), glm::dvec3(0), shape_);
-        const glm::ivec3 high = glm::clamp(glm::floor((centre + reach - first_) / spacing_), glm::dvec3(-1), shape_ - 1.0);
+        const glm::ivec3 low =
+            glm::clamp(glm::ceil((centre - reach - first_) / spacing_), glm::dvec3(0), shape_);
+        const glm::ivec3 high = glm::clamp(glm::floor((centre + reach - first_) / spacing_),
+                                           glm::dvec3(-1), shape_ - 1.0);
         for (int z = low.z; z <= high.z; ++z) {
             for (int y = low.y; y <= high.y; ++y) {
                 for (int x = low.x; x <= high.x; ++x) {
@@ -110,7 +113,8 @@ void choose_radius(FillPlan& plan, uint64_t count) {
     // A region with under a fiftieth of its room free is taken to be a mistake.
     const double most_sites = 50 * std::max(wanted, product(lattice_shape(plan))) + 1e5;
     double too_large = plan.radius;
-    for (uint64_t found = count_sites(plan, count); found < count; found = count_sites(plan, count)) {
+    for (uint64_t found = count_sites(plan, count); found < count;
+         found = count_sites(plan, count)) {
         too_large = plan.radius;
         plan.radius *= std::clamp(std::cbrt(static_cast<double>(found) / wanted), 0.8, 0.99);
         if (product(lattice_shape(plan)) > most_sites) {
@@ -169,9 +173,11 @@ FillPlan plan_fill(const Scene& scene, size_t fill, const std::vector<Region>& t
     FillPlan plan;
     plan.fill = fill;
     plan.region = Region::of(scene.fills[fill], scene.domain);
-    plan.bounds = {glm::max(plan.region.min, scene.domain.min), glm::min(plan.region.max, scene.domain.max)};
+    plan.bounds = {glm::max(plan.region.min, scene.domain.min),
+                   glm::min(plan.region.max, scene.domain.max)};
     if (!plan.region.bounds_overlap({scene.domain.min, scene.domain.max})) {
-        refuse(plan, plan.region.round ? "sphere.centre" : "box.min", "the region lies outside the domain");
+        refuse(plan, plan.region.round ? "sphere.centre" : "box.min",
+               "the region lies outside the domain");
     }
     std::ranges::copy_if(taken, std::back_inserter(plan.obstacles),
                          [&](const Region& it) { return it.bounds_overlap(plan.bounds); });
@@ -198,7 +204,8 @@ std::vector<FillPlan> plan_fills(const Scene& scene) {
         }
         total += plans.back().count;
         if (total > max_particles) {
-            refuse(plans.back(), "count", std::format("the fills add up to over {}", max_particles));
+            refuse(plans.back(), "count",
+                   std::format("the fills add up to over {}", max_particles));
         }
     }
     return plans;
@@ -218,8 +225,8 @@ void add_fill(const Scene& scene, const FillPlan& plan, const Body& ball, Partic
     const auto seed = static_cast<uint32_t>(scene.simulation.seed);
 
     const Kind wanted = kind_of(scene, plan);
-    const auto kind = static_cast<uint32_t>(std::ranges::find(particles.kinds, wanted) -
-                                            particles.kinds.begin());
+    const auto kind =
+        static_cast<uint32_t>(std::ranges::find(particles.kinds, wanted) - particles.kinds.begin());
     if (kind == particles.kinds.size()) {
         particles.kinds.push_back(wanted);
     }

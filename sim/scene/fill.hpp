@@ -1,4 +1,5 @@
-// Turns a scene's fills into particles, in two stages so that a size can be refused before it exists.
+// Turns a scene's fills into particles, in two stages so that a size can be refused before it
+// exists.
 #pragma once
 
 #include "sim/particles.hpp"

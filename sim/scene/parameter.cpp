@@ -85,14 +85,14 @@ std::string Parameter::expectation() const {
     for (const std::string_view choice : choices) {
         words += std::format("{}\"{}\"", words.empty() ? "" : " or ", choice);
     }
-    const std::array<std::string, 7> by_type{
-        "true or false",
-        "a whole number " + limits,
-        "a number " + limits,
-        "[x, y, z], each " + limits,
-        std::format("text of up to {} bytes", spec.range.max),
-        words,
-        "an entry for each of the three axes: " + words + ", alone or as [low, high]"};
+    const std::array<std::string, 7> by_type{"true or false",
+                                             "a whole number " + limits,
+                                             "a number " + limits,
+                                             "[x, y, z], each " + limits,
+                                             std::format("text of up to {} bytes", spec.range.max),
+                                             words,
+                                             "an entry for each of the three axes: " + words +
+                                                 ", alone or as [low, high]"};
     return by_type.at(static_cast<size_t>(type)) + (may_be_automatic ? ", or \"auto\"" : "");
 }
 
@@ -100,7 +100,8 @@ Value Parameter::checked(const Value& value) const {
     if (std::optional<Value> converted = convert(*this, value)) {
         return *std::move(converted);
     }
-    throw ParameterError(key, std::format("expected {}, not {:.80}", expectation(), to_text(value)));
+    throw ParameterError(key,
+                         std::format("expected {}, not {:.80}", expectation(), to_text(value)));
 }
 
 std::string nearest_word(std::string_view word, std::span<const std::string> candidates) {

@@ -16,14 +16,16 @@ void rehearse(const Scene& script, const ScenePlan& plan) {
         for (const FillPlan& fill : plan.fills) {
             const std::optional<double> time = script.fills[fill.fill].time;
             const Kind kind = kind_of(script, fill);
-            if ((!time || frame_at(script, *time) < frame) && std::ranges::count(kinds, kind) == 0) {
+            if ((!time || frame_at(script, *time) < frame) &&
+                std::ranges::count(kinds, kind) == 0) {
                 kinds.push_back(kind);
             }
         }
         choose_steps_per_frame(scene, kinds);
     };
     const auto frame_of = [&](size_t event) {
-        return event < script.events.size() ? frame_at(script, script.events[event].time) : INFINITY;
+        return event < script.events.size() ? frame_at(script, script.events[event].time)
+                                            : INFINITY;
     };
     check_until(frame_of(0));
     for (size_t i = 0; i < script.events.size(); ++i) {

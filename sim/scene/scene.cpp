@@ -59,7 +59,8 @@ Scene default_scene(size_t materials, size_t fills) {
 }
 
 Scene without_events(const Scene& scene) {
-    const auto& [simulation, domain, spheres, ball, tool, materials, fills, camera, look, events] = scene;
+    const auto& [simulation, domain, spheres, ball, tool, materials, fills, camera, look, events] =
+        scene;
     return {simulation, domain, spheres, ball, tool, materials, fills, camera, look, {}};
 }
 
@@ -91,7 +92,8 @@ double expected_top_speed(const Scene& scene) {
 void validate(const Scene& scene) {
     const glm::dvec3 extent = scene.domain.max - scene.domain.min;
     if (glm::any(glm::lessThan(extent, glm::dvec3(1e-6)))) {
-        throw ParameterError("domain.max", "must be at least 1e-06 m above domain.min on every axis");
+        throw ParameterError("domain.max",
+                             "must be at least 1e-06 m above domain.min on every axis");
     }
     validate_names(scene.materials, "material");
     validate_names(scene.fills, "particles");

@@ -54,7 +54,8 @@ struct PlacePairs {
     }
 };
 
-/// `Library` supplies the back end's `crowd_limit`, `scratch_bytes`, `thrust_sort` and `radix_sort`.
+/// `Library` supplies the back end's `crowd_limit`, `scratch_bytes`, `thrust_sort` and
+/// `radix_sort`.
 template <class DeviceType, class Library> class SorterCore final : public Sorter {
 public:
     SorterCore(DeviceType& device, uint32_t count, uint32_t key_limit)
@@ -88,7 +89,8 @@ private:
         const CountingView table = table_->view();
         workspace_.reset();
         uint32_t* saved = workspace_.take_words(count_);
-        device_->for_each("count", count_, CountPairs{table, keys, Library::crowd_limit, crowded_.data()});
+        device_->for_each("count", count_,
+                          CountPairs{table, keys, Library::crowd_limit, crowded_.data()});
         table_->scan();
         device_->for_each("enlist", count_, EnlistPairs{table, values, saved, crowded_.data()});
         device_->for_each("place", count_,

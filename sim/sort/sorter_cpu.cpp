@@ -1,4 +1,5 @@
-// The library sorts on the CPU: Thrust on TBB, and a radix sort on the used key bits in CUB's place.
+// The library sorts on the CPU: Thrust on TBB, and a radix sort on the used key bits in CUB's
+// place.
 #include "sim/device/cpu_device.hpp"
 #include "sim/sort/sorter_core.hpp"
 

@@ -22,7 +22,8 @@ inline Body ball_target(const Scene& scene, double time) {
     return {glm::clamp(wanted, scene.domain.min + margin, scene.domain.max - margin), ball.radius};
 }
 
-/// Moves and grows towards the target by at most `reach`, so the ball never lands on top of spheres.
+/// Moves and grows towards the target by at most `reach`, so the ball never lands on top of
+/// spheres.
 inline Body approach(const Body& body, const Body& target, double reach) {
     const glm::dvec3 from = body.radius > 0 ? body.centre : target.centre;
     const double distance = glm::distance(from, target.centre);
@@ -33,7 +34,8 @@ inline Body approach(const Body& body, const Body& target, double reach) {
 /// Where the ball is at the end of a frame that it began as `ball`.
 inline Body next_ball(const Scene& scene, const Body& ball, uint32_t frame) {
     const double frame_time = scene.simulation.frame_time;
-    return approach(ball, ball_target(scene, (frame + 1.0) * frame_time), scene.ball.max_speed * frame_time);
+    return approach(ball, ball_target(scene, (frame + 1.0) * frame_time),
+                    scene.ball.max_speed * frame_time);
 }
 
 /// Likewise for the tool, which appears and vanishes at once.
@@ -42,7 +44,8 @@ inline Body next_tool(const Scene& scene, const Body& tool) {
         return {};
     }
     const Body target{scene.tool.position, scene.tool.radius};
-    return {approach(tool, target, scene.tool.speed * scene.simulation.frame_time).centre, target.radius};
+    return {approach(tool, target, scene.tool.speed * scene.simulation.frame_time).centre,
+            target.radius};
 }
 
 } // namespace tumble

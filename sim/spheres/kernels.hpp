@@ -65,9 +65,9 @@ template <class Kinds> struct ContactSum {
             offset = random_vector(own.id ^ motion.id, 0) * (own.id < motion.id ? 1.0F : -1.0F);
             inverse_length = inverse_sqrt(glm::dot(offset, offset));
         }
-        acceleration += contact_acceleration(kinds.contact(law, kind, other.kind),
-                                             offset * inverse_length, distance,
-                                             motion.velocity - own.velocity);
+        acceleration +=
+            contact_acceleration(kinds.contact(law, kind, other.kind), offset * inverse_length,
+                                 distance, motion.velocity - own.velocity);
     }
 };
 
@@ -87,7 +87,11 @@ template <class Kinds> struct StepSpheres {
         Place place = sorted.places[slot];
         Motion motion = sorted.motions[slot];
         OverlapFilter<Kinds, ContactSum<Kinds>> contacts{
-            sorted, kinds, unit, place, {law, kinds, place.kind, motion, from_ball(place, motion) + from_tool(place, motion)}};
+            sorted,
+            kinds,
+            unit,
+            place,
+            {law, kinds, place.kind, motion, from_ball(place, motion) + from_tool(place, motion)}};
         for_each_neighbour(sorted, slot, place.point, contacts);
         motion.velocity = kick(law, motion.velocity, contacts.touch.acceleration);
 
@@ -112,14 +116,18 @@ template <class Kinds> struct StepSpheres {
         return static_cast<float>(inputs->first_step + step) * law.time_step;
     }
 
-    [[nodiscard]] TUMBLE_PORTABLE glm::vec3 from_tool(const Place& place, const Motion& motion) const {
+    [[nodiscard]] TUMBLE_PORTABLE glm::vec3 from_tool(const Place& place,
+                                                      const Motion& motion) const {
         if (inputs->tool_law.mode == ToolMode::none) {
             return glm::vec3(0);
         }
         const Path tool = inputs->tool;
-        const glm::vec3 offset = (glm::vec3(place.point) * unit - tool.centre - tool.velocity * time_in_frame()) / tool.radius;
+        const glm::vec3 offset =
+            (glm::vec3(place.point) * unit - tool.centre - tool.velocity * time_in_frame()) /
+            tool.radius;
         return glm::dot(offset, offset) < 1
-                   ? tool_acceleration(inputs->tool_law, offset, motion.velocity - tool.velocity, law.gravity)
+                   ? tool_acceleration(inputs->tool_law, offset, motion.velocity - tool.velocity,
+                                       law.gravity)
                    : glm::vec3(0);
     }
 

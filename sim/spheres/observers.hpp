@@ -31,7 +31,8 @@ struct ParticleStatistics {
         const glm::vec3 lowest = glm::sign(gravity_per_step) * static_cast<float>(half_span);
         const float square = glm::dot(velocity, velocity);
         const uint32_t ticket = moved.table.tallies[i].ticket;
-        return {0.5F * mass * square, mass * glm::dot(gravity_per_step, lowest - glm::vec3(place.point)), square,
+        return {0.5F * mass * square,
+                mass * glm::dot(gravity_per_step, lowest - glm::vec3(place.point)), square,
                 ticket == 0 ? 1U : 0U, ticket + 1};
     }
 };

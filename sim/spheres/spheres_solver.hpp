@@ -13,9 +13,11 @@ public:
         : device_(&device), kinds_(setup.particles->kinds), device_kinds_(device, kinds_),
           unit_(setup.coordinates.unit), steps_per_metre_(1.0 / setup.coordinates.unit),
           cells_(device, make_grid(setup), *setup.particles), inputs_(device, 1), unstable_(device),
-          lane_sums_(device, many_lanes), sums_(device, few_lanes, Memory::host_visible), recordings_(device) {}
+          lane_sums_(device, many_lanes), sums_(device, few_lanes, Memory::host_visible),
+          recordings_(device) {}
 
-    void step(const SpheresLaw& law, StepInputs inputs, uint32_t count, SortMethod method) override {
+    void step(const SpheresLaw& law, StepInputs inputs, uint32_t count,
+              SortMethod method) override {
         if (law != law_) {
             law_ = law;
             recordings_.forget();
@@ -73,7 +75,8 @@ public:
         settle(SortMethod::incremental); // Empties the count of what is being replaced.
         device_->synchronize();
         unstable_.lower();
-        device_->for_each("load", cells_.size(), StoreParticles{cells_.moved(), from.places, from.motions});
+        device_->for_each("load", cells_.size(),
+                          StoreParticles{cells_.moved(), from.places, from.motions});
         in_order_ = false;
     }
 
@@ -81,8 +84,12 @@ public:
         // A CPU reads best from few streams, and a card needs many threads.
         const uint32_t lanes = device_->backend() == Backend::cpu ? 1 : many_lanes;
         const ParticleStatistics source{cells_.moved(), device_kinds_.data(), gravity * unit_};
-        device_->for_each("statistics", lanes, SumLanes<ParticleStatistics>{source, cells_.size(), lanes, lane_sums_.data()});
-        device_->for_each("sums", few_lanes, SumLanes<const Statistics*>{lane_sums_.data(), lanes, few_lanes, sums_.data()});
+        device_->for_each(
+            "statistics", lanes,
+            SumLanes<ParticleStatistics>{source, cells_.size(), lanes, lane_sums_.data()});
+        device_->for_each(
+            "sums", few_lanes,
+            SumLanes<const Statistics*>{lane_sums_.data(), lanes, few_lanes, sums_.data()});
         device_->synchronize();
         Statistics total;
         for (uint32_t lane = 0; lane < few_lanes; ++lane) {
@@ -101,7 +108,8 @@ public:
     std::pair<Place, Motion> find(uint32_t id) override {
         const Array<Place> place(*device_, 1);
         const Array<Motion> motion(*device_, 1);
-        device_->for_each("find", cells_.size(), FindParticle{cells_.moved(), id, {place.data(), motion.data()}});
+        device_->for_each("find", cells_.size(),
+                          FindParticle{cells_.moved(), id, {place.data(), motion.data()}});
         return {place.download().front(), motion.download().front()};
     }
 

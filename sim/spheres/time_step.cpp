@@ -32,9 +32,9 @@ double longest_stable_step(const Scene& scene, std::span<const Kind> kinds) {
             // The factors are the largest eigenvalues of a dense packing's contact network, for
             // its shortest compression waves and its shortest shear waves.
             const Contact it = contact_between(law, own, other);
-            longest = std::min({longest,
-                                stability_limit(7.0 * it.spring, 14.0 * it.dashpot + 7.0 * it.shear),
-                                stability_limit(4.0 * it.spring, 14.0 * it.dashpot + 12.0 * it.shear)});
+            longest = std::min(
+                {longest, stability_limit(7.0 * it.spring, 14.0 * it.dashpot + 7.0 * it.shear),
+                 stability_limit(4.0 * it.spring, 14.0 * it.dashpot + 12.0 * it.shear)});
         }
     }
     return longest;

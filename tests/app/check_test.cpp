@@ -9,10 +9,12 @@ namespace {
 
 ON_EACH_BACKEND(Golden);
 
-Outcome check_goldens(Backend backend, const std::string& name, std::vector<std::string> words = {}) {
+Outcome check_goldens(Backend backend, const std::string& name,
+                      std::vector<std::string> words = {}) {
     const ScratchFolder output;
-    words.insert(words.begin(), {"check", (project_folder() / "tests/golden" / name).string(), "--backend",
-                                 std::string(name_of(backend)), "--output", output / ""});
+    words.insert(words.begin(),
+                 {"check", (project_folder() / "tests/golden" / name).string(), "--backend",
+                  std::string(name_of(backend)), "--output", output / ""});
     return run_tumble(words);
 }
 
@@ -23,7 +25,8 @@ TEST_P(Golden, AllPassWithNothingSkipped) {
 }
 
 TEST_P(Golden, TenPercentOfStiffnessOrShearFailsThePicture) {
-    for (const char* change : {"spheres.stiffness=2.2e4", "spheres.stiffness=1.8e4", "spheres.shear=0.33"}) {
+    for (const char* change :
+         {"spheres.stiffness=2.2e4", "spheres.stiffness=1.8e4", "spheres.shear=0.33"}) {
         const Outcome outcome = check_goldens(GetParam(), "bounce", {"--set", change});
         EXPECT_EQ(outcome.code, 1);
         EXPECT_TRUE(contains(outcome.out, "FAILED  short run")) << change;
@@ -34,14 +37,17 @@ class Check : public testing::Test {
 protected:
     Check() {
         fs::create_directories(test_);
-        write_file(test_ / "scene.toml", "[[particles]]\nradius = 0.04\ncount = 60\nbox.min = [-0.5, -0.5, 1]\n"
-                                         "[look]\nquality = 'low'\ncolour_by = 'id'\ncolour_map = 'cividis'");
-        write_file(test_ / "test.toml", "size = [640, 600] # Mine.\nstored.picture = true\nshort.frames = 5\n"
-                                        "[long]\nframes = 20\ntolerance.mean_z = 0.001");
+        write_file(test_ / "scene.toml",
+                   "[[particles]]\nradius = 0.04\ncount = 60\nbox.min = [-0.5, -0.5, 1]\n"
+                   "[look]\nquality = 'low'\ncolour_by = 'id'\ncolour_map = 'cividis'");
+        write_file(test_ / "test.toml",
+                   "size = [640, 600] # Mine.\nstored.picture = true\nshort.frames = 5\n"
+                   "[long]\nframes = 20\ntolerance.mean_z = 0.001");
     }
 
     Outcome check(std::vector<std::string> words = {}) {
-        words.insert(words.begin(), {"check", folder_ / "suite", "--output", folder_ / "out", "--junit", folder_ / "junit.xml"});
+        words.insert(words.begin(), {"check", folder_ / "suite", "--output", folder_ / "out",
+                                     "--junit", folder_ / "junit.xml"});
         return run_tumble(words);
     }
 
@@ -73,7 +79,8 @@ TEST_F(Check, AFailureLeavesPicturesAPageAndJunitWithNamesAsText) {
         EXPECT_EQ(read_png(folder_ / ("out/" + picture)).size, glm::ivec2(640, 600));
         EXPECT_TRUE(contains(folder_.read("out/index.html"), picture));
     }
-    EXPECT_TRUE(contains(folder_.read("junit.xml"), R"(tests="10" failures="2" errors="0" skipped="7")"));
+    EXPECT_TRUE(
+        contains(folder_.read("junit.xml"), R"(tests="10" failures="2" errors="0" skipped="7")"));
     for (const char* report : {"out/index.html", "junit.xml"}) {
         EXPECT_TRUE(contains(folder_.read(report), "&#60;b&#62;&#34;one&#34; &#38; two"));
     }
@@ -82,7 +89,8 @@ TEST_F(Check, AFailureLeavesPicturesAPageAndJunitWithNamesAsText) {
 TEST_F(Check, OneSphereMovedByItsOwnWidthOfTenPixelsIsCaught) {
     ASSERT_EQ(check({"--update"}).code, 0);
     SavedRun run = read_checkpoint(test_ / "stored.checkpoint");
-    run.particles.places.back().point.z += half_span / 12; // 8 cm, seen from 5 m with a focal length of 824 px.
+    run.particles.places.back().point.z +=
+        half_span / 12; // 8 cm, seen from 5 m with a focal length of 824 px.
     write_checkpoint(test_ / "stored.checkpoint", run);
     EXPECT_TRUE(contains(check().out, "FAILED  stored picture"));
 }
@@ -99,7 +107,8 @@ TEST_F(Check, UpdateNeverWritesThroughALink) {
 TEST_F(Check, MistakesAreBadInput) {
     EXPECT_EQ(check({"--update", "--set", "spheres.drag=1"}).code, 2);
     write_file(test_ / "test.toml", "\n[short]\nframe = 5");
-    EXPECT_TRUE(contains(check().err, "test.toml:3: short.frame: no such key; did you mean short.frames?"));
+    EXPECT_TRUE(
+        contains(check().err, "test.toml:3: short.frame: no such key; did you mean short.frames?"));
     fs::remove_all(test_);
     EXPECT_TRUE(contains(check().err, "holds no test"));
 }

@@ -23,7 +23,8 @@ protected:
 };
 
 TEST_F(Command, FramesStepsAndTimeStopAtTheSamePlace) {
-    const std::vector<std::string> clock{"--set", "simulation.frame_time=0.01", "--set", "simulation.time_step=0.001"};
+    const std::vector<std::string> clock{"--set", "simulation.frame_time=0.01", "--set",
+                                         "simulation.time_step=0.001"};
     const auto stop = [&](const std::string& option, const std::string& value) {
         std::vector<std::string> words = clock;
         words.insert(words.end(), {option, value});
@@ -40,7 +41,8 @@ TEST_F(Command, FramesStepsAndTimeStopAtTheSamePlace) {
 }
 
 TEST_F(Command, TheReportAndTheExportDescribeTheSameState) {
-    const nlohmann::json report = report_of({"--frames", "30", "--sort", "radix", "--export", folder_ / "out/state.csv"});
+    const nlohmann::json report =
+        report_of({"--frames", "30", "--sort", "radix", "--export", folder_ / "out/state.csv"});
     EXPECT_EQ(report["transfer"], "none");
     EXPECT_EQ(report["sort"], "radix");
     EXPECT_EQ(report["particles"], 300);
@@ -63,7 +65,8 @@ TEST_F(Command, TheReportAndTheExportDescribeTheSameState) {
 }
 
 TEST_F(Command, CaptureWritesTheInitialStateAndEachFrameWithoutChangingTheRun) {
-    const nlohmann::json filmed = report_of({"--frames", "12", "--capture", folder_ / "film", "--size", "161x90"});
+    const nlohmann::json filmed =
+        report_of({"--frames", "12", "--capture", folder_ / "film", "--size", "161x90"});
     EXPECT_NE(filmed["transfer"], "none");
     EXPECT_EQ(filmed["state_hash"], report_of({"--frames", "12"})["state_hash"]);
     EXPECT_EQ(std::distance(fs::directory_iterator(folder_ / "film"), {}), 13);
@@ -71,7 +74,10 @@ TEST_F(Command, CaptureWritesTheInitialStateAndEachFrameWithoutChangingTheRun) {
     EXPECT_EQ(read_png(first).size, glm::ivec2(161, 90));
 
     EXPECT_EQ(run_tumble({"compare", first, first}).code, 0);
-    EXPECT_EQ(run_tumble({"compare", first, folder_ / "film/frame_00012.png", "--diff", folder_ / "d.png"}).code, 1);
+    EXPECT_EQ(run_tumble(
+                  {"compare", first, folder_ / "film/frame_00012.png", "--diff", folder_ / "d.png"})
+                  .code,
+              1);
     EXPECT_EQ(read_png(folder_ / "d.png").size, glm::ivec2(161, 90));
 }
 
@@ -79,7 +85,8 @@ TEST_F(Command, BadInputGivesOneLineAndCodeTwo) {
     const std::string scene = folder_.write("bad.toml", "[spheres]\nstifness = 1\n");
     const std::string good = folder_.write("good.toml", "");
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
-        {{"run", scene}, "bad.toml:2: spheres.stifness: no such key; did you mean spheres.stiffness?"},
+        {{"run", scene},
+         "bad.toml:2: spheres.stifness: no such key; did you mean spheres.stiffness?"},
         {{scene}, "bad.toml:2"},
         {{"run", "nowhere.toml"}, "built-in scenes are"},
         {{"run"}, "SCENE"},
@@ -109,8 +116,9 @@ TEST_F(Command, BadInputGivesOneLineAndCodeTwo) {
 
 TEST_F(Command, AnUnstableRunGivesCodeThreeAndKeepsEarlierOutput) {
     const std::string state = folder_.write("state.csv", "precious");
-    const Outcome outcome = run_small({"--set", "particles.0.velocity=900,0,0", "--set", "simulation.time_step=0.001",
-                                       "--export", state, "--capture", folder_ / "film", "--size", "32x32"});
+    const Outcome outcome =
+        run_small({"--set", "particles.0.velocity=900,0,0", "--set", "simulation.time_step=0.001",
+                   "--export", state, "--capture", folder_ / "film", "--size", "32x32"});
     EXPECT_EQ(outcome.code, 3);
     EXPECT_TRUE(contains(outcome.err, "simulation.time_step"));
     EXPECT_EQ(folder_.read("state.csv"), "precious");
@@ -126,15 +134,23 @@ TEST_F(Command, AFailedWriteGivesCodeThree) {
 }
 
 TEST_F(Command, DoctorNamesThePathThatARunThenTakes) {
-    const nlohmann::json report = report_of({"--frames", "0", "--capture", folder_ / "film", "--size", "8x8"});
+    const nlohmann::json report =
+        report_of({"--frames", "0", "--capture", folder_ / "film", "--size", "8x8"});
     const Outcome outcome = run_tumble({"doctor"});
     EXPECT_EQ(outcome.code, 0);
     EXPECT_TRUE(contains(outcome.out, "backend = " + report["backend"].get<std::string>()));
     EXPECT_TRUE(contains(outcome.out, "transfer = " + report["transfer"].get<std::string>()));
 }
 
+TEST_F(Command, TheParameterReferenceIsUpToDate) {
+    EXPECT_EQ(run_tumble({"parameters"}).out,
+              read_file(project_folder() / "docs/parameters.md", 1U << 20U))
+        << "run: tumble parameters > docs/parameters.md";
+}
+
 TEST_F(Command, BenchmarksPassTheirChecksAtTheSmallestSize) {
-    const Outcome outcome = run_tumble({"bench", "sort", "pile", "draw", "--max-particles", "16384", "--json", folder_ / "bench.json"});
+    const Outcome outcome = run_tumble({"bench", "sort", "pile", "draw", "--max-particles", "16384",
+                                        "--json", folder_ / "bench.json"});
     EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
     const nlohmann::json results = folder_.json("bench.json")["results"];
     ASSERT_EQ(results.size(), 3U);

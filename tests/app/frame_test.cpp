@@ -20,7 +20,8 @@ TransferKind best_transfer(Backend backend) {
     return backend == Backend::cuda ? TransferKind::interop : TransferKind::copy;
 }
 
-std::string hash_after(Platform& platform, SortChoice sort, uint32_t slice = FrameLoop::whole_frame) {
+std::string hash_after(Platform& platform, SortChoice sort,
+                       uint32_t slice = FrameLoop::whole_frame) {
     FrameLoop loop(platform, small_demo(3000), sort);
     while (loop.simulation().frame() < 40) {
         loop.advance(slice);
@@ -41,7 +42,8 @@ render::Image picture_of(FrameLoop& loop, render::Renderer& renderer, glm::ivec2
 
 TEST_P(Frame, OneHashForEverySortTransferThreadCountAndSlicing) {
     std::set<std::string> hashes;
-    for (const auto transfer : {std::optional<TransferKind>(), {TransferKind::copy}, {best_transfer(GetParam())}}) {
+    for (const auto transfer :
+         {std::optional<TransferKind>(), {TransferKind::copy}, {best_transfer(GetParam())}}) {
         Platform platform = platform_for(GetParam(), transfer);
         hashes.insert(hash_after(platform, {}));
         hashes.insert(hash_after(platform, {}, 3));
@@ -88,13 +90,16 @@ TEST_P(Frame, OpenGlGetsTheStateThroughSortedBuffers) {
         const glm::ivec3 point = state.places[slot].point;
         ASSERT_EQ(cells[slot], grid.key(grid.subcell(point)));
         ASSERT_EQ(motions.at(indices[slot]).id, state.motions[slot].id);
-        ASSERT_LT(glm::distance(glm::dvec3(spheres[indices[slot]].centre), glm::dvec3(point) * simulation.coordinates().unit), 1e-6);
+        ASSERT_LT(glm::distance(glm::dvec3(spheres[indices[slot]].centre),
+                                glm::dvec3(point) * simulation.coordinates().unit),
+                  1e-6);
     }
 }
 
 TEST_P(Frame, ASteadyFrameAllocatesNothingAndCopiesNothingToTheHost) {
     Platform platform = platform_for(GetParam(), best_transfer(GetParam()));
-    for (const SortChoice sort : {SortChoice(), {SortMethod::thrust}, {SortMethod::radix}, {SortMethod::incremental}}) {
+    for (const SortChoice sort :
+         {SortChoice(), {SortMethod::thrust}, {SortMethod::radix}, {SortMethod::incremental}}) {
         FrameLoop loop(platform, small_demo(5000), sort);
         loop.advance();
         const DeviceUsage before = platform.device->usage();
@@ -116,7 +121,8 @@ TEST_P(Frame, MemoryStaysWithinTheStatedBytesPerParticle) {
         loop.set_sort(method);
         loop.advance(2);
     }
-    EXPECT_LE(platform.device->usage().bytes_in_use, count * solver_bytes_per_particle + solver_fixed_bytes);
+    EXPECT_LE(platform.device->usage().bytes_in_use,
+              count * solver_bytes_per_particle + solver_fixed_bytes);
 }
 
 TEST_P(Frame, ChangingTheCountAndThePictureSizeLeavesNothingStale) {
@@ -124,7 +130,8 @@ TEST_P(Frame, ChangingTheCountAndThePictureSizeLeavesNothingStale) {
     render::Renderer renderer;
     std::vector<render::Image> pictures;
     std::unique_ptr<FrameLoop> loop;
-    for (const auto& [count, width] : {std::pair(500, 160), {9000, 300}, {0, 64}, {1, 90}, {500, 160}}) {
+    for (const auto& [count, width] :
+         {std::pair(500, 160), {9000, 300}, {0, 64}, {1, 90}, {500, 160}}) {
         loop = std::make_unique<FrameLoop>(platform, small_demo(count));
         loop->advance();
         pictures.push_back(picture_of(*loop, renderer, {width, 120}));
@@ -141,7 +148,8 @@ TEST(Interop, SoftwareOpenGlFallsBackToCopyWithTheSameHash) {
         Platform platform = platform_for(Backend::cuda, TransferKind::interop);
         expected = hash_after(platform, {});
     }
-    Platform platform = open_platform({}, render::open_headless_context({.cuda_card = {}, .software = true}));
+    Platform platform =
+        open_platform({}, render::open_headless_context({.cuda_card = {}, .software = true}));
     if (!platform.context->info().software) {
         GTEST_SKIP() << "this machine has no software OpenGL";
     }

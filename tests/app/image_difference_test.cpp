@@ -32,7 +32,8 @@ TEST(ImageDifference, RoundingAndScatteredEdgePixelsPass) {
 TEST(ImageDifference, OneMisplacedSphereFailsWhereverItIs) {
     for (const glm::ivec2 from : {glm::ivec2(100, 100), {5, 5}, {625, 354}}) {
         for (const int shift : {4, 10}) {
-            const ImageDifference result = compare_images(picture(from), picture(from + glm::ivec2(shift, 0)));
+            const ImageDifference result =
+                compare_images(picture(from), picture(from + glm::ivec2(shift, 0)));
             EXPECT_FALSE(result.alike) << result.summary;
             EXPECT_EQ(result.picture.at(from.x - 3, from.y), glm::u8vec4(255, 40, 40, 255));
         }

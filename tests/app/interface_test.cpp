@@ -43,7 +43,8 @@ protected:
     }
 
     std::string hash_from_run(std::vector<std::string> words) {
-        words.insert(words.end(), {"--backend", std::string(name_of(GetParam())), "--report", folder_ / "report.json"});
+        words.insert(words.end(), {"--backend", std::string(name_of(GetParam())), "--report",
+                                   folder_ / "report.json"});
         const Outcome outcome = run_tumble(words);
         EXPECT_EQ(outcome.code, 0) << outcome.err;
         return folder_.json("report.json")["state_hash"];
@@ -93,7 +94,8 @@ TEST_P(Gui, TypedValuesMayPassTheSliderButNotTheRange) {
 
     gui_->type_into("simulation.gravity", "-3");
     gui_->click("Copy as --set");
-    EXPECT_STREQ(ImGui::GetClipboardText(), "--set 'simulation.gravity=[0, 0, -3]' --set spheres.shear=1.25");
+    EXPECT_STREQ(ImGui::GetClipboardText(),
+                 "--set 'simulation.gravity=[0, 0, -3]' --set spheres.shear=1.25");
 }
 
 TEST_P(Gui, AChangeThatNeedsARestartWaitsForOne) {
@@ -115,7 +117,9 @@ TEST_P(Gui, AChangeThatNeedsARestartWaitsForOne) {
 
 TEST_P(Gui, PaceAndMonitorRateSetWhenFramesHappenAndNothingElse) {
     const std::string expected = hash_from_run({"run", file_, "--frames", "25"});
-    for (const auto& [pace, rate, seconds] : {std::tuple(Pace::real_time, 10, 0.5), {Pace::real_time, 144, 0.5}, {Pace::slow_motion, 20, 2.5}}) {
+    for (const auto& [pace, rate, seconds] : {std::tuple(Pace::real_time, 10, 0.5),
+                                              {Pace::real_time, 144, 0.5},
+                                              {Pace::slow_motion, 20, 2.5}}) {
         gui_->click("Reset");
         Playback& playback = gui_->player().playback;
         playback.pace = pace;
@@ -152,7 +156,8 @@ TEST_P(Gui, ScrubbingBackAndGoingOnEqualsAnEventAtThatTime) {
     gui_->click("timeline");
     gui_->type_into("spheres.shear", "0.05");
     gui_->play_to(50);
-    const std::string scripted = folder_.write("scripted.toml", std::string(scene) + "[[event]]\ntime = 0.4\nset.spheres.shear = 0.05");
+    const std::string scripted = folder_.write(
+        "scripted.toml", std::string(scene) + "[[event]]\ntime = 0.4\nset.spheres.shear = 0.05");
     EXPECT_EQ(gui_->hash(), hash_from_run({"run", scripted, "--frames", "50"}));
 }
 
@@ -231,7 +236,8 @@ TEST_P(Gui, ARecordingOfEveryToolReplaysToTheSameHash) {
     gui_->press(ImGuiMod_Ctrl | ImGuiKey_S);
 
     const std::string saved = folder_.read("my scene.toml");
-    for (const char* part : {"set.ball.position", "\"grab\"", "\"push\"", "\"stir\"", "sphere.centre", "set.spheres.damping"}) {
+    for (const char* part : {"set.ball.position", "\"grab\"", "\"push\"", "\"stir\"",
+                             "sphere.centre", "set.spheres.damping"}) {
         EXPECT_TRUE(contains(saved, part));
     }
     EXPECT_EQ(hash_from_run({"run", file_}), hash);
@@ -249,9 +255,11 @@ TEST_P(Gui, SaveAsTestMakesAFolderThatPassesOnTheCpuAndCatchesAChange) {
     while (gui_->bench.making_test()) {
         gui_->tick();
     }
-    const std::vector<std::string> check{"check", folder_ / "mine", "--backend", "cpu", "--output", folder_ / "out"};
+    const std::vector<std::string> check{"check", folder_ / "mine", "--backend",
+                                         "cpu",   "--output",       folder_ / "out"};
     const Outcome outcome = run_tumble(check);
-    EXPECT_TRUE(contains(outcome.out, "10 passed, 0 failed, 0 skipped")) << gui_->notice() << outcome.err;
+    EXPECT_TRUE(contains(outcome.out, "10 passed, 0 failed, 0 skipped"))
+        << gui_->notice() << outcome.err;
     std::vector<std::string> changed = check;
     changed.insert(changed.end(), {"--set", "simulation.gravity=0,0,-8"});
     EXPECT_EQ(run_tumble(changed).code, 1);
@@ -285,7 +293,9 @@ TEST_P(Gui, ClickingASphereShowsItsStateAndNeighbours) {
     EXPECT_LT(glm::distance(on_screen(seen.position), on_screen({0, -0.3, 0.4})), 20);
     std::vector<uint32_t> touching;
     for (uint32_t id = 0; id < particles.size(); ++id) {
-        if (id != seen.id && glm::distance(simulation.coordinates().to_metres(particles.places[id].point), seen.position) < 2 * seen.radius) {
+        if (id != seen.id &&
+            glm::distance(simulation.coordinates().to_metres(particles.places[id].point),
+                          seen.position) < 2 * seen.radius) {
             touching.push_back(id);
         }
     }
@@ -318,8 +328,10 @@ TEST_P(Gui, ControlsStayApartAndOnScreenFrom720pTo4K) {
             }
             EXPECT_EQ(glm::clamp(place.max, glm::vec2(0), glm::vec2(size)), place.max) << name;
             for (const auto& [other, there] : gui_->landmarks) {
-                const glm::vec2 shared = glm::min(place.max, there.max) - glm::max(place.min, there.min);
-                EXPECT_TRUE(name == other || std::min(shared.x, shared.y) <= 0) << name << " and " << other;
+                const glm::vec2 shared =
+                    glm::min(place.max, there.max) - glm::max(place.min, there.min);
+                EXPECT_TRUE(name == other || std::min(shared.x, shared.y) <= 0)
+                    << name << " and " << other;
             }
         }
     }
@@ -327,10 +339,12 @@ TEST_P(Gui, ControlsStayApartAndOnScreenFrom720pTo4K) {
 
 TEST(Preferences, AreRememberedAndSurviveADamagedFile) {
     const ScratchFolder folder;
-    save_preferences(folder / "a/layout.json", {{{800, 600}}, 25, 17, 1.5, false, true, Quality::medium});
+    save_preferences(folder / "a/layout.json",
+                     {{{800, 600}}, 25, 17, 1.5, false, true, Quality::medium});
     const Preferences loaded = load_preferences(folder / "a/layout.json");
     EXPECT_EQ(loaded.window_size, glm::ivec2(800, 600));
-    EXPECT_EQ(std::tie(loaded.left_width, loaded.right_width, loaded.text_scale), std::tuple(25, 17, 1.5));
+    EXPECT_EQ(std::tie(loaded.left_width, loaded.right_width, loaded.text_scale),
+              std::tuple(25, 17, 1.5));
     EXPECT_EQ(std::tie(loaded.show_left, loaded.quality), std::tuple(false, Quality::medium));
     EXPECT_TRUE(load_preferences(folder.write("broken.json", "{\"show_left\": fal")).show_left);
 }

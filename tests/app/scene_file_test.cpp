@@ -17,7 +17,8 @@ std::string refusal(const std::string& text, const std::vector<std::string>& set
 
 TEST(SceneFile, AMistakeGivesTheFileLineKeyAndRemedy) {
     const std::vector<std::array<std::string, 3>> cases{
-        {"\n[spheres]\nstifness = 1", "test.toml:3: spheres.stifness", "did you mean spheres.stiffness?"},
+        {"\n[spheres]\nstifness = 1", "test.toml:3: spheres.stifness",
+         "did you mean spheres.stiffness?"},
         {"[simulation]\nstiffness = 1", "test.toml:2: simulation.stiffness", "spheres.stiffness?"},
         {"[simulaton]\nseed = 1", "test.toml:2: simulaton.seed", "simulation.seed?"},
         {"[spheres]\ndamping = -1", "test.toml:2: spheres.damping", "from 0 to 2, not -1"},
@@ -28,19 +29,26 @@ TEST(SceneFile, AMistakeGivesTheFileLineKeyAndRemedy) {
         {"[simulation]\nmodel = 'sand'", "test.toml:2: simulation.model", "\"spheres\""},
         {"[simulation]\nseed = 1.5", "test.toml:2: simulation.seed", "whole number"},
         {"[domain]\nmax = [1, 1, -1]", "test.toml:2: domain.max", "above domain.min"},
-        {"[domain]\nboundary = ['wall', 'wal', 'wall']", "test.toml:2: domain.boundary", "\"wall\""},
+        {"[domain]\nboundary = ['wall', 'wal', 'wall']", "test.toml:2: domain.boundary",
+         "\"wall\""},
         {"[[event]]\ntime = 1\nset.spheres.dreg = 1", "test.toml:3: spheres.dreg", "spheres.drag?"},
-        {"[[event]]\ntime = 1\nset.simulation.seed = 1", "test.toml:3: simulation.seed", "cannot change"},
+        {"[[event]]\ntime = 1\nset.simulation.seed = 1", "test.toml:3: simulation.seed",
+         "cannot change"},
         {"[[event]]\nset.spheres.drag = 1", "test.toml:1: event", "`time`"},
-        {"[[particles]]\nradius = 0.1\n[[event]]\ntime = 9\nset.simulation.time_step = 1\n[simulation]\nframe_time = 1", "test.toml:5: simulation.time_step", "unstable"},
+        {"[[particles]]\nradius = 0.1\n[[event]]\ntime = 9\nset.simulation.time_step = "
+         "1\n[simulation]\nframe_time = 1",
+         "test.toml:5: simulation.time_step", "unstable"},
         {"format = 2", "test.toml:1: format", "newer"},
         {"[particles]\ncount = 4", "test.toml:1: particles", "[[particles]]"},
         {"[[particle]]\ncount = 4", "test.toml:1: particle", "[[particles]]"},
         {"\n\n[[particles]]\nname = 'a'", "test.toml:3: particles.0.count", "a count or a radius"},
         {"[[particles]]\ncount = 1e12", "test.toml:2: particles.0.count", "268435456"},
-        {"[[material]]\nname = 'glass'\n[[particles]]\ncount = 1\nmaterial = 'glas'", "test.toml:5: particles.0.material", "did you mean glass?"},
-        {"[[material]]\nname = 'a'\n[[material]]\nname = 'a'", "test.toml:4: material.1.name", "taken"},
-        {"[simulation]\ntime_step = 0.01\n[[particles]]\nradius = 0.02", "test.toml:2: simulation.time_step", "at most 0.00"},
+        {"[[material]]\nname = 'glass'\n[[particles]]\ncount = 1\nmaterial = 'glas'",
+         "test.toml:5: particles.0.material", "did you mean glass?"},
+        {"[[material]]\nname = 'a'\n[[material]]\nname = 'a'", "test.toml:4: material.1.name",
+         "taken"},
+        {"[simulation]\ntime_step = 0.01\n[[particles]]\nradius = 0.02",
+         "test.toml:2: simulation.time_step", "at most 0.00"},
     };
     for (const auto& [text, place, remedy] : cases) {
         EXPECT_TRUE(contains(refusal(text), place));
@@ -49,10 +57,11 @@ TEST(SceneFile, AMistakeGivesTheFileLineKeyAndRemedy) {
 }
 
 TEST(SceneFile, SetGoesByPositionOrNameAndTakesLooseSpelling) {
-    const Scene scene = scene_from("[[material]]\nname = 'glass'\n[[particles]]\ncount = 8",
-                                   {"material.glass.density=2500", "particles.0.count=5e4", "spheres.drag = .5",
-                                    "simulation.gravity=0,1,-2", "domain.min=[-2, -2, 0]", "look.colour_by=cell",
-                                    "particles.0.name=\"top\"", "particles.top.radius=auto"});
+    const Scene scene =
+        scene_from("[[material]]\nname = 'glass'\n[[particles]]\ncount = 8",
+                   {"material.glass.density=2500", "particles.0.count=5e4", "spheres.drag = .5",
+                    "simulation.gravity=0,1,-2", "domain.min=[-2, -2, 0]", "look.colour_by=cell",
+                    "particles.0.name=\"top\"", "particles.top.radius=auto"});
     EXPECT_EQ(scene.materials[0].density, 2500);
     EXPECT_EQ(scene.fills[0].count, 50'000);
     EXPECT_EQ(scene.spheres.drag, 0.5);
@@ -62,8 +71,11 @@ TEST(SceneFile, SetGoesByPositionOrNameAndTakesLooseSpelling) {
 }
 
 TEST(SceneFile, ABadSettingIsBlamedRatherThanTheFile) {
-    EXPECT_TRUE(contains(refusal("", {"spheres.sheer=1"}), "--set spheres.sheer=1: spheres.sheer: no such key; did you mean spheres.shear?"));
-    EXPECT_TRUE(contains(refusal("[spheres]\ndrag = 1", {"spheres.drag=1,5"}), "--set spheres.drag=1,5"));
+    EXPECT_TRUE(
+        contains(refusal("", {"spheres.sheer=1"}),
+                 "--set spheres.sheer=1: spheres.sheer: no such key; did you mean spheres.shear?"));
+    EXPECT_TRUE(
+        contains(refusal("[spheres]\ndrag = 1", {"spheres.drag=1,5"}), "--set spheres.drag=1,5"));
     EXPECT_TRUE(contains(refusal("", {"spheres.drag"}), "KEY=VALUE"));
 }
 

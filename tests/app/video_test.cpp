@@ -1,4 +1,5 @@
-// --video, with a stand-in for ffmpeg that keeps what it is given, and with the real one if there is one.
+// --video, with a stand-in for ffmpeg that keeps what it is given, and with the real one if there
+// is one.
 #ifdef __unix__
 
 #include "app/io/png.hpp"
@@ -20,8 +21,9 @@ protected:
     }
 
     Outcome film(const std::string& name) {
-        return run_tumble({"run", "demo", "--set", "particles.0.count=200", "--set", "look.quality=low", "--frames", "40",
-                           "--size", "161x91", "--video", folder_ / name, "--capture", folder_ / "frames"});
+        return run_tumble({"run", "demo", "--set", "particles.0.count=200", "--set",
+                           "look.quality=low", "--frames", "40", "--size", "161x91", "--video",
+                           folder_ / name, "--capture", folder_ / "frames"});
     }
 
     ScratchFolder folder_;
@@ -36,8 +38,10 @@ TEST_F(VideoOption, FramesArriveInOrderAndTheNameIsNeverACommand) {
     constexpr size_t frame_bytes = size_t{4} * 161 * 91;
     ASSERT_EQ(stream.size(), 41 * frame_bytes);
     for (const int frame : {0, 17, 40}) {
-        const render::Image image = read_png(folder_ / std::format("frames/frame_{:05}.png", frame));
-        EXPECT_EQ(std::memcmp(image.pixels.data(), &stream[frame * frame_bytes], frame_bytes), 0) << frame;
+        const render::Image image =
+            read_png(folder_ / std::format("frames/frame_{:05}.png", frame));
+        EXPECT_EQ(std::memcmp(image.pixels.data(), &stream[frame * frame_bytes], frame_bytes), 0)
+            << frame;
     }
 }
 

@@ -38,7 +38,9 @@ protected:
         std::uniform_real_distribution<float> any(-1, 1);
         std::uniform_real_distribution<float> size(smallest, largest);
         std::vector<glm::vec4> spheres(count);
-        std::ranges::generate(spheres, [&] { return glm::vec4{any(random), any(random), any(random), size(random)}; });
+        std::ranges::generate(spheres, [&] {
+            return glm::vec4{any(random), any(random), any(random), size(random)};
+        });
         return spheres;
     }
 
@@ -54,12 +56,14 @@ protected:
 
     std::vector<GLuint> texels(const Texture& texture) {
         std::vector<GLuint> values(static_cast<size_t>(texture.size().x) * texture.size().y);
-        glGetTextureImage(texture.id(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, static_cast<GLsizei>(4 * values.size()), values.data());
+        glGetTextureImage(texture.id(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                          static_cast<GLsizei>(4 * values.size()), values.data());
         return values;
     }
 
     /// `shown` says which particles should be drawn.
-    template <class Shown> void expect_ray_traced(const std::vector<glm::vec4>& spheres, const Shot& shot, Shown shown) {
+    template <class Shown>
+    void expect_ray_traced(const std::vector<glm::vec4>& spheres, const Shot& shot, Shown shown) {
         renderer_.draw(upload(spheres), shot);
         const std::vector<GLuint> owners = texels(renderer_.visibility().owners());
         const std::vector<GLuint> depths = texels(renderer_.visibility().depths());
@@ -74,7 +78,8 @@ protected:
                 const glm::dvec3 centre = glm::dvec3(spheres[id]) - shot.camera.eye();
                 const double a = glm::dot(ray, ray);
                 const double b = glm::dot(ray, centre);
-                const double square = b * b - a * (glm::dot(centre, centre) - spheres[id].w * spheres[id].w);
+                const double square =
+                    b * b - a * (glm::dot(centre, centre) - spheres[id].w * spheres[id].w);
                 const double depth = square < 0 ? -1 : (b - std::sqrt(square)) / a;
                 if (depth > 0 && depth < nearest && shown(id)) {
                     nearest = depth;
@@ -82,7 +87,8 @@ protected:
                 }
             }
             covered += owner != ~0U ? 1 : 0;
-            const bool deep_enough = owner == ~0U || std::abs(std::bit_cast<float>(depths[pixel]) - nearest) < 1e-3;
+            const bool deep_enough =
+                owner == ~0U || std::abs(std::bit_cast<float>(depths[pixel]) - nearest) < 1e-3;
             wrong += owners[pixel] == owner && deep_enough ? 0 : 1;
         }
         EXPECT_GT(covered, 2000);
@@ -99,7 +105,8 @@ protected:
 
 TEST_F(Drawing, MatchesRayTracingWhateverWasDrawnBefore) {
     const std::vector<glm::vec4> spheres = cloud(1500, 0.04F, 0.15F);
-    for (const auto& [distance, yaw] : {std::pair(3.0, 0.5), {3.0, 0.5}, {3.0, 0.55}, {5.0, 2.0}, {2.2, -2.0}}) {
+    for (const auto& [distance, yaw] :
+         {std::pair(3.0, 0.5), {3.0, 0.5}, {3.0, 0.55}, {5.0, 2.0}, {2.2, -2.0}}) {
         expect_ray_traced(spheres, shot_from(distance, yaw));
     }
 }
@@ -128,16 +135,21 @@ TEST_F(Drawing, TheCutAndHiddenMaterialsRemoveWholeSpheres) {
     Shot shot = shot_from(3);
     shot.cut = {0, -1, 0, 0.2};
     shot.hidden_materials = 2;
-    expect_ray_traced(spheres, shot, [&](GLuint id) { return spheres[id].y >= -0.2F && id % 2 == 0; });
+    expect_ray_traced(spheres, shot,
+                      [&](GLuint id) { return spheres[id].y >= -0.2F && id % 2 == 0; });
 }
 
 TEST_F(Drawing, PickingNamesTheSphereUnderAPixel) {
-    const ParticleBuffers buffers = upload({{0, 0, 0.8, 0.2}, {0.5, 0, -0.5, 0.2}, {-1, 0, 0, 0.2}});
+    const ParticleBuffers buffers =
+        upload({{0, 0, 0.8, 0.2}, {0.5, 0, -0.5, 0.2}, {-1, 0, 0, 0.2}});
     Shot shot = shot_from(4);
     for (const bool anti_aliasing : {false, true}) {
         shot.anti_aliasing = anti_aliasing;
         renderer_.draw(buffers, shot);
-        EXPECT_EQ(renderer_.pick(buffers, shot.camera.project({0.5, 0, -0.5}, shot.size)).value_or(Hit{}).id, 1U);
+        EXPECT_EQ(renderer_.pick(buffers, shot.camera.project({0.5, 0, -0.5}, shot.size))
+                      .value_or(Hit{})
+                      .id,
+                  1U);
         EXPECT_FALSE(renderer_.pick(buffers, {2, 2}));
         EXPECT_FALSE(renderer_.pick(buffers, {-2, 5000}));
     }
@@ -156,7 +168,8 @@ TEST_F(Drawing, ASphereShadowsTheFloorAlongTheLightAndNowhereElse) {
     };
     // The light is 54° up, and 32° to the left of looking along y.
     const double run = 1.2 / std::tan(glm::radians(54.0));
-    const glm::dvec3 shadow(run * std::sin(glm::radians(32.0)), run * std::cos(glm::radians(32.0)), -1.5);
+    const glm::dvec3 shadow(run * std::sin(glm::radians(32.0)), run * std::cos(glm::radians(32.0)),
+                            -1.5);
     EXPECT_LT(brightness(true, shadow), 0.8 * brightness(false, shadow));
     EXPECT_GT(brightness(true, {1, -1, -1.5}), 0.99 * brightness(false, {1, -1, -1.5}));
 }
@@ -167,7 +180,8 @@ TEST_F(Drawing, NoParticlesStillGivesAPicture) {
     shot.cell_size = glm::vec3(0.1F);
     renderer_.draw(upload({}), shot);
     const Image image = read_image(renderer_.picture());
-    EXPECT_GT(image.at(100, 130).b, image.at(100, 0).b + 20) << "the floor is lighter than the backdrop";
+    EXPECT_GT(image.at(100, 130).b, image.at(100, 0).b + 20)
+        << "the floor is lighter than the backdrop";
 }
 
 } // namespace

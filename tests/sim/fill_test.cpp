@@ -23,15 +23,20 @@ TEST(Fill, ACountIsMetExactlyWithNothingOverlapping) {
             fill.jitter = 0;
         }
         Simulation simulation(*device, scene);
-        ASSERT_EQ(simulation.size(), scene.fills[0].count.value_or(0) + scene.fills[1].count.value_or(0));
+        ASSERT_EQ(simulation.size(),
+                  scene.fills[0].count.value_or(0) + scene.fills[1].count.value_or(0));
 
         const Particles particles = simulation.download();
         std::vector<glm::dvec4> spheres{{scene.ball.position, scene.ball.radius}};
         for (const Place& place : particles.places) {
-            const glm::dvec4 sphere(simulation.coordinates().to_metres(place.point), particles.kinds[place.kind].radius);
-            ASSERT_LT((Region{scene.domain.min, scene.domain.max}.distance(sphere)), -sphere.w + 1e-6);
+            const glm::dvec4 sphere(simulation.coordinates().to_metres(place.point),
+                                    particles.kinds[place.kind].radius);
+            ASSERT_LT((Region{scene.domain.min, scene.domain.max}.distance(sphere)),
+                      -sphere.w + 1e-6);
             for (const glm::dvec4& other : spheres) {
-                ASSERT_GT(glm::distance(glm::dvec3(sphere), glm::dvec3(other)), sphere.w + other.w - 1e-6) << trial;
+                ASSERT_GT(glm::distance(glm::dvec3(sphere), glm::dvec3(other)),
+                          sphere.w + other.w - 1e-6)
+                    << trial;
             }
             spheres.push_back(sphere);
         }
@@ -39,7 +44,8 @@ TEST(Fill, ACountIsMetExactlyWithNothingOverlapping) {
 }
 
 TEST(Fill, ARadiusGivesTheWholeLattice) {
-    const Scene scene = scene_from("[[particles]]\nradius = 0.05\nbox = {min = [0, 0, 0], max = [0.3, 0.7, 1.05]}");
+    const Scene scene =
+        scene_from("[[particles]]\nradius = 0.05\nbox = {min = [0, 0, 0], max = [0.3, 0.7, 1.05]}");
     EXPECT_EQ(plan_scene(scene).particles, 3U * 7 * 10);
 }
 
@@ -52,9 +58,10 @@ TEST(Fill, ACountGetsTheLargestSpheresThatFit) {
 }
 
 TEST(Fill, ImpossibleFillsAreRefused) {
-    for (const char* fill : {"radius = 5", "radius = 1e-4", "radius = 0.5\ncount = 9", "name = 'empty'",
-                             "count = 5\nbox = {min = [5, 5, 5], max = [6, 6, 6]}",
-                             "count = 5\nsphere.radius = 1", "count = 5\n[[particles]]\ncount = 5"}) {
+    for (const char* fill :
+         {"radius = 5", "radius = 1e-4", "radius = 0.5\ncount = 9", "name = 'empty'",
+          "count = 5\nbox = {min = [5, 5, 5], max = [6, 6, 6]}", "count = 5\nsphere.radius = 1",
+          "count = 5\n[[particles]]\ncount = 5"}) {
         EXPECT_THROW(scene_from(std::string("[[particles]]\n") + fill), InputError) << fill;
     }
 }

@@ -47,7 +47,9 @@ size_t expect_brute_force(Device& device, const Cloud& cloud, uint32_t table_siz
     }
     std::vector<ContactPair> found =
         make_solver(device, {&cloud.particles, cloud.coordinates, table_size})->contacts({});
-    std::erase_if(found, [&](ContactPair it) { return std::abs(cloud.separation(it.own, it.other) - 1) <= rounding; });
+    std::erase_if(found, [&](ContactPair it) {
+        return std::abs(cloud.separation(it.own, it.other) - 1) <= rounding;
+    });
     EXPECT_EQ(found.size(), expected.size());
     EXPECT_TRUE(found == expected);
     return expected.size();
@@ -65,12 +67,14 @@ TEST_P(Neighbours, RandomCloudsMatchBruteForceAtAnyTableSize) {
         std::mt19937 random(seed);
         const glm::dvec3 min = random_point(random, glm::dvec3(-50), glm::dvec3(50));
         // From one cell across, to a speck in a huge domain.
-        const glm::dvec3 extent = glm::exp(random_point(random, glm::dvec3(-1.5), glm::dvec3(seed % 3 == 0 ? 8 : 1.5)));
+        const glm::dvec3 extent =
+            glm::exp(random_point(random, glm::dvec3(-1.5), glm::dvec3(seed % 3 == 0 ? 8 : 1.5)));
         const glm::dvec3 patch = glm::min(extent, 2.0);
         const glm::dvec3 corner = seed % 2 == 0 ? min : min + extent - patch;
         Cloud cloud{Coordinates::spanning(min, min + extent)};
         for (int i = 0; i < 600; ++i) {
-            const float radius = seed % 4 == 1 ? 0.02F * static_cast<float>(1 + random() % 5) : 0.1F;
+            const float radius =
+                seed % 4 == 1 ? 0.02F * static_cast<float>(1 + random() % 5) : 0.1F;
             cloud.add(random_point(random, corner + 1e-3, corner + patch - 1e-3), radius);
         }
         for (const uint32_t table_size : {0U, 32U, 64U, 1024U}) {
@@ -85,7 +89,8 @@ TEST_P(Neighbours, PairsThatBarelyTouchAreFoundInEveryDirection) {
     Cloud cloud{Coordinates::spanning(glm::dvec3(-20), glm::dvec3(20))};
     for (int pair = 0; pair < 1500; ++pair) {
         const glm::dvec3 centre = random_point(random, glm::dvec3(-19), glm::dvec3(19));
-        const glm::dvec3 direction = glm::normalize(random_point(random, glm::dvec3(-1), glm::dvec3(1)));
+        const glm::dvec3 direction =
+            glm::normalize(random_point(random, glm::dvec3(-1), glm::dvec3(1)));
         cloud.add(centre, 0.1F);
         cloud.add(centre + direction * 0.19999, 0.1F);
     }
@@ -128,10 +133,13 @@ TEST_P(Neighbours, OneBigSphereTouchedByThreeHundredSmall) {
     for (int i = 0; i < 300; ++i) {
         const double z = (i + 0.5) / 150 - 1;
         const double turn = i * std::numbers::pi * (3 - std::sqrt(5.0));
-        cloud.add(1.04 * glm::dvec3(std::sqrt(1 - z * z) * glm::dvec2(std::cos(turn), std::sin(turn)), z), 0.05F);
+        cloud.add(
+            1.04 * glm::dvec3(std::sqrt(1 - z * z) * glm::dvec2(std::cos(turn), std::sin(turn)), z),
+            0.05F);
     }
     EXPECT_EQ(expect_brute_force(device(), cloud), 600U);
-    EXPECT_EQ(make_solver(device(), {&cloud.particles, cloud.coordinates})->contacts(0).size(), 300U);
+    EXPECT_EQ(make_solver(device(), {&cloud.particles, cloud.coordinates})->contacts(0).size(),
+              300U);
 }
 
 TEST(HashGrid, MemoryFollowsTheCountAndNotTheVolume) {

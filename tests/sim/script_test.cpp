@@ -28,10 +28,11 @@ Fill ball_of_spheres(glm::dvec3 centre, double radius) {
 }
 
 TEST_P(Script, AnEventActsFromTheFirstFrameNotBeforeItsTime) {
-    Simulation simulation(device(), scene_from("[simulation]\ngravity = [0, 0, 0]\n"
-                                               "[[particles]]\nradius = 0.05\ncount = 1\n"
-                                               "[[event]]\ntime = 0.07\nset.simulation.gravity = [0, 0, 0]\n"
-                                               "[[event]]\ntime = 0.025\nset = {'simulation.gravity' = [0, 0, 10]}"));
+    Simulation simulation(
+        device(), scene_from("[simulation]\ngravity = [0, 0, 0]\n"
+                             "[[particles]]\nradius = 0.05\ncount = 1\n"
+                             "[[event]]\ntime = 0.07\nset.simulation.gravity = [0, 0, 0]\n"
+                             "[[event]]\ntime = 0.025\nset = {'simulation.gravity' = [0, 0, 10]}"));
     run_to(simulation, 10);
     EXPECT_NEAR(simulation.download().motions[0].velocity.z, 10 * (0.07 - 0.03), 1e-5);
 }
@@ -39,7 +40,9 @@ TEST_P(Script, AnEventActsFromTheFirstFrameNotBeforeItsTime) {
 TEST_P(Script, RandomEditsDropsAndRewindsReplayToTheSameBits) {
     for (uint32_t seed = 0; seed < 6; ++seed) {
         std::mt19937 random(seed);
-        const auto point = [&] { return glm::dvec3(random_vector(seed, random())) * 0.5 + glm::dvec3(0, 0, 0.6); };
+        const auto point = [&] {
+            return glm::dvec3(random_vector(seed, random())) * 0.5 + glm::dvec3(0, 0, 0.6);
+        };
         Scene scene = small_demo(500);
         scene.events = {{0.2, "spheres.drag", 0.5}, {0.5, "ball.radius", 0.2}};
         Simulation live(device(), scene);
@@ -48,14 +51,16 @@ TEST_P(Script, RandomEditsDropsAndRewindsReplayToTheSameBits) {
         for (int action = 0; action < 60; ++action) {
             const uint32_t choice = random() % 12;
             if (choice == 0) {
-                timeline.restore(timeline.size() - 1 - random() % std::min<size_t>(timeline.size(), 3), live);
+                timeline.restore(
+                    timeline.size() - 1 - random() % std::min<size_t>(timeline.size(), 3), live);
                 timeline.forget_after(live.frame());
             } else if (choice == 1) {
                 live.drop(ball_of_spheres(point(), random() % 2 == 0 ? 0.05 : live.radii().y));
             } else if (choice == 2) {
                 live.set("spheres.stiffness", 1e5 + random() % 300'000);
             } else if (choice < 5) {
-                live.set({{"tool.mode", std::string(name_of(static_cast<ToolMode>(random() % 4)))}, {"tool.position", point()}});
+                live.set({{"tool.mode", std::string(name_of(static_cast<ToolMode>(random() % 4)))},
+                          {"tool.position", point()}});
             } else if (choice == 5) {
                 live.step(1);
                 live.set("ball.position", point());
@@ -106,7 +111,9 @@ TEST_P(Script, GrabbingCarriesAHandfulAgainstGravity) {
     run_to(simulation, 1);
     simulation.set("tool.position", glm::dvec3(0.5, 0, 1.5));
     run_to(simulation, 100);
-    EXPECT_LT(glm::distance(measure(simulation.download(), simulation.coordinates()).mean_position, {0.5, 0, 1.5}), 0.05);
+    EXPECT_LT(glm::distance(measure(simulation.download(), simulation.coordinates()).mean_position,
+                            {0.5, 0, 1.5}),
+              0.05);
 }
 
 TEST_P(Script, StatisticsEqualSumsOnTheHost) {

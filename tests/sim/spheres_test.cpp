@@ -57,7 +57,9 @@ TEST_P(Spheres, FreeFallFollowsTheIntegrator) {
     const State state = run_for(device(), scene, 0.3);
     EXPECT_LT(glm::distance(state.velocities[0], 0.3 * scene.simulation.gravity), 1e-4);
     // Semi-implicit Euler falls g t (t + dt) / 2.
-    EXPECT_LT(glm::distance(state.positions[0], glm::dvec3(0, 0, 0.5) + 0.15 * 0.301 * scene.simulation.gravity), 1e-5);
+    EXPECT_LT(glm::distance(state.positions[0],
+                            glm::dvec3(0, 0, 0.5) + 0.15 * 0.301 * scene.simulation.gravity),
+              1e-5);
 }
 
 TEST_P(Spheres, DragDecaysSpeedExponentially) {
@@ -77,7 +79,8 @@ TEST_P(Spheres, EveryWallReturnsItsShareOfTheNormalSpeed) {
         velocity[face / 2] = face % 2 == 0 ? -4 : 4;
         scene.fills = {one_sphere({0, 0, 0}, radius, velocity)};
         velocity[face / 2] *= -0.3;
-        EXPECT_LT(glm::distance(run_for(device(), scene, 0.3).velocities[0], velocity), 1e-6) << face;
+        EXPECT_LT(glm::distance(run_for(device(), scene, 0.3).velocities[0], velocity), 1e-6)
+            << face;
     }
 }
 
@@ -86,9 +89,11 @@ TEST_P(Spheres, HeadOnRestitutionIsTheDampedOscillators) {
         Scene scene = empty_space();
         scene.spheres.damping = damping;
         scene.spheres.shear = 0.5; // Must play no part.
-        scene.fills = {one_sphere({-0.06, 0, 0}, radius, {0.5, 0, 0}), one_sphere({0.06, 0, 0}, radius, {-0.5, 0, 0})};
+        scene.fills = {one_sphere({-0.06, 0, 0}, radius, {0.5, 0, 0}),
+                       one_sphere({0.06, 0, 0}, radius, {-0.5, 0, 0})};
         const double ratio = damping / std::numbers::sqrt2; // With the reduced mass m / 2.
-        const double restitution = std::exp(-std::numbers::pi * ratio / std::sqrt(1 - ratio * ratio));
+        const double restitution =
+            std::exp(-std::numbers::pi * ratio / std::sqrt(1 - ratio * ratio));
         const State state = run_for(device(), scene, 0.1);
         EXPECT_NEAR(state.velocities[1].x - state.velocities[0].x, restitution, 2e-3) << damping;
     }
@@ -121,7 +126,8 @@ TEST_P(Spheres, AttractionHoldsAPairWhereItBalancesTheSpring) {
     scene.simulation.time_step = 1e-4;
     scene.spheres.damping = 0.5;
     scene.spheres.attraction = 0.1;
-    scene.fills = {one_sphere({-0.051, 0, 0}, radius, {0.05, 0, 0}), one_sphere({0.051, 0, 0}, radius, {-0.05, 0, 0})};
+    scene.fills = {one_sphere({-0.051, 0, 0}, radius, {0.05, 0, 0}),
+                   one_sphere({0.051, 0, 0}, radius, {-0.05, 0, 0})};
     const State state = run_for(device(), scene, 0.5);
     EXPECT_NEAR(state.positions[1].x - state.positions[0].x, 2 * radius / 1.1, 1e-5);
 }
@@ -133,12 +139,16 @@ TEST(SpheresLaw, ShearOpposesSlidingOnly) {
 
 TEST_P(Spheres, TwoAtOnePointPart) {
     const Coordinates coordinates = Coordinates::spanning(glm::dvec3(-1), glm::dvec3(1));
-    const Particles twins{{{glm::ivec3(0), 0}, {glm::ivec3(0), 0}}, {{glm::vec3(0), 0}, {glm::vec3(0), 1}}, {{radius, 2}}};
+    const Particles twins{{{glm::ivec3(0), 0}, {glm::ivec3(0), 0}},
+                          {{glm::vec3(0), 0}, {glm::vec3(0), 1}},
+                          {{radius, 2}}};
     const auto solver = make_solver(device(), {&twins, coordinates});
     solver->step(make_law(empty_space(), 1e-3), {}, 20, SortMethod::incremental);
     const Particles after = solver->download();
     EXPECT_FALSE(solver->unstable_frame());
-    EXPECT_GT(glm::distance(coordinates.to_metres(after.places[0].point), coordinates.to_metres(after.places[1].point)), 2 * radius);
+    EXPECT_GT(glm::distance(coordinates.to_metres(after.places[0].point),
+                            coordinates.to_metres(after.places[1].point)),
+              2 * radius);
     EXPECT_EQ(after.motions[0].velocity, -after.motions[1].velocity);
 }
 
@@ -176,11 +186,17 @@ TEST_P(Spheres, TheSameTankBehavesAlikeAtThreeWidths) {
 }
 
 TEST_P(Spheres, APileComesToRestAtTheLongestAcceptedStep) {
-    for (const auto& [damping, shear] : {std::pair(0.04, 0.2), {0.3, 0.0}, {0.02, 1.0}, {1.0, 1.0}}) {
+    for (const auto& [damping, shear] :
+         {std::pair(0.04, 0.2), {0.3, 0.0}, {0.02, 1.0}, {1.0, 1.0}}) {
         Scene scene = default_scene(1, 1);
         scene.domain.min = glm::dvec3(0);
         scene.domain.max = {0.4, 0.4, 0.8};
-        scene.spheres = {.stiffness = 1e5, .damping = damping, .shear = shear, .attraction = 0, .drag = 0, .wall_restitution = 0.5};
+        scene.spheres = {.stiffness = 1e5,
+                         .damping = damping,
+                         .shear = shear,
+                         .attraction = 0,
+                         .drag = 0,
+                         .wall_restitution = 0.5};
         scene.fills[0].radius = 0.024;
         scene.fills[0].jitter = 0.2;
         const double step = 0.999 * longest_stable_step(scene, plan_scene(scene).kinds);

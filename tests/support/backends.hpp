@@ -15,13 +15,13 @@
     }
 
 /// For a fixture derived from `BackendTest`.
-#define INSTANTIATE_ON_EACH_BACKEND(Suite) \
-    INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Backend::cpu, Backend::cuda), \
+#define INSTANTIATE_ON_EACH_BACKEND(Suite)                                                         \
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Backend::cpu, Backend::cuda),                \
                              [](const auto& it) { return std::string(name_of(it.param)); })
 
 /// Declares a fixture for TEST_P.
-#define ON_EACH_BACKEND(Suite) \
-    using Suite = BackendTest; \
+#define ON_EACH_BACKEND(Suite)                                                                     \
+    using Suite = BackendTest;                                                                     \
     INSTANTIATE_ON_EACH_BACKEND(Suite)
 
 namespace tumble {

@@ -10,7 +10,8 @@ class Driver {
 public:
     Driver(Backend backend, const SceneSource& source, glm::ivec2 size = {1280, 720})
         : platform_(open_headless_platform({{.backend = backend}, {}}, true)),
-          bench(platform_, {source, {}}, {}), interface(bench, preferences), screen_(size, GL_RGBA8), framebuffer_(screen_) {
+          bench(platform_, {source, {}}, {}), interface(bench, preferences),
+          screen_(size, GL_RGBA8), framebuffer_(screen_) {
         preferences.quality = Quality::low;
         io().UserData = &landmarks;
         io().DisplaySize = to_imgui(size);

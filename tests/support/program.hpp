@@ -48,17 +48,23 @@ public:
         write_file(*this / name, text);
         return *this / name;
     }
-    [[nodiscard]] std::string read(const std::string& name) const { return read_file(*this / name, 1U << 28U); }
-    [[nodiscard]] nlohmann::json json(const std::string& name) const { return nlohmann::json::parse(read(name)); }
+    [[nodiscard]] std::string read(const std::string& name) const {
+        return read_file(*this / name, 1U << 28U);
+    }
+    [[nodiscard]] nlohmann::json json(const std::string& name) const {
+        return nlohmann::json::parse(read(name));
+    }
 
 private:
-    fs::path path_ = fs::temp_directory_path() / ("tumble test " + std::to_string(std::random_device()()));
+    fs::path path_ =
+        fs::temp_directory_path() / ("tumble test " + std::to_string(std::random_device()()));
 };
 
 /// The folder that holds tests/ and docs/: the unpacked package's, or else the checkout.
 inline fs::path project_folder() {
     std::error_code ignored;
-    const fs::path package = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
+    const fs::path package =
+        fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
     return fs::exists(package / "tests/golden") ? package : TUMBLE_SOURCE_DIR;
 }
 
