@@ -12,6 +12,8 @@ namespace tumble::render {
 namespace {
 
 /// The file with each `#include "name"` replaced by that file. GLSL has no includes of its own.
+/// Their order matters, so shaders keep a blank line between them, which stops clang-format
+/// sorting.
 std::string expand(std::string_view file) {
     const auto files = embedded_shaders();
     constexpr std::string_view directive = "#include \"";

@@ -1,7 +1,8 @@
 // Outlines the occupied hash cells over the picture. Each run of the sorted cell buffer is one
 // cell.
-#include "stage.glsl"
 #include "view.glsl"
+
+#include "stage.glsl"
 
 layout(local_size_x = 256) in;
 layout(binding = 2) uniform usampler2D depths;

@@ -1,6 +1,7 @@
 // Sizes the next dispatch of splat.comp from the queue, so that the host never reads it.
-#include "queue.glsl"
 #include "view.glsl"
+
+#include "queue.glsl"
 
 layout(local_size_x = 1) in;
 layout(location = 0) uniform uint from_start; // Else only what was queued since the last plan.

@@ -1,8 +1,10 @@
 // Colours each pixel once, from the sphere that owns it or from the stage behind.
 // SAMPLES is the number of samples along each side of a pixel; OCCLUSION adds shadows.
-#include "colour.glsl"
-#include "stage.glsl"
 #include "view.glsl"
+
+#include "stage.glsl"
+
+#include "colour.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 2) uniform usampler2D depths;

@@ -1,7 +1,8 @@
 // Finds each pixel's nearest depth, and then names the slot that it belongs to.
 // All phases are one program with one pixel loop, so that all compute the same bits for a depth.
-#include "queue.glsl"
 #include "view.glsl"
+
+#include "queue.glsl"
 
 layout(local_size_x = 256) in;
 layout(binding = 0) uniform usampler2D old_tiles;

@@ -77,6 +77,7 @@ std::vector<bool> coverage(const render::Texture& texture, GLenum format, GLenum
     glGetTextureImage(texture.id(), 0, format, type, static_cast<GLsizei>(4 * texels.size()),
                       texels.data());
     std::vector<bool> covered;
+    covered.reserve(texels.size());
     for (const GLuint texel : texels) {
         covered.push_back(texel != empty);
     }

@@ -20,7 +20,8 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, Target& targ
         if (!value) {
             throw InputError(std::format("{}: expected {}, not \"{}\"", name, expected, text));
         }
-        target = *value;
+        auto parsed = *value;
+        target = std::move(parsed);
     };
     return command.add_option_function<std::string>(name, store, help);
 }
@@ -28,8 +29,9 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, Target& targ
 template <class Number>
 std::optional<Number> parse_number(std::string_view text, Number min, Number max) {
     Number number{};
-    const char* const end = text.data() + text.size();
-    const bool whole = std::from_chars(text.data(), end, number) == std::from_chars_result{end, {}};
+    const char* const begin = std::to_address(text.begin());
+    const char* const end = std::to_address(text.end());
+    const bool whole = std::from_chars(begin, end, number) == std::from_chars_result{end, {}};
     return whole && number >= min && number <= max ? std::optional(number) : std::nullopt;
 }
 

@@ -44,7 +44,9 @@ void FrameLoop::step(uint32_t limit, const std::stop_token& stop) {
     Device& device = *platform_->device;
     // Particle-steps between looks at the stop token: some tens of milliseconds.
     const uint32_t budget = device.backend() == Backend::cpu ? 1U << 19U : 1U << 28U;
-    const uint32_t slice = stop.stop_possible() ? budget / (simulation_.size() + 1024) + 1 : limit;
+    const uint32_t overhead = budget / 2048; // Of a step, however few its particles.
+    const uint32_t slice =
+        stop.stop_possible() ? budget / (simulation_.size() + overhead) + 1 : limit;
 
     timer_.start();
     for (uint32_t left = std::min(limit, simulation_.steps_left_in_frame());;) {

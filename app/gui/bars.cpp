@@ -119,7 +119,8 @@ void draw_timeline(Workbench& bench) {
 void StatusBar::draw(Workbench& bench, size_t picture_bytes) {
     const Player& player = bench.player();
     ++pictures_;
-    if ((since_ += ImGui::GetIO().DeltaTime) > 0.5) {
+    since_ += ImGui::GetIO().DeltaTime;
+    if (since_ > 0.5) {
         picture_rate_ = std::exchange(pictures_, 0) / since_;
         pace_ = (player.seconds_simulated() -
                  std::exchange(simulated_before_, player.seconds_simulated())) /

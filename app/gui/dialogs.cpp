@@ -167,7 +167,7 @@ void Dialogs::choose_file(FileRequest request) {
              if (!path) {
                  return nullptr;
              }
-             const Action act = [action = request.action, file = *path] { action(file); };
+             Action act = [action = request.action, file = *path] { action(file); };
              std::error_code ignored;
              if (request.for_writing && fs::is_regular_file(*path, ignored)) {
                  return [this, act, name = path->string()] {

@@ -231,8 +231,8 @@ void MonitorPanel::draw(Workbench& bench) {
     if (ImGui::CollapsingHeader("Sort timings", ImGuiTreeNodeFlags_DefaultOpen)) {
         draw_sort_plot(player.loop().timings()[Stage::sort]);
         draw_sort_choice(player);
-        if (player.race()) {
-            draw_race(*player.race());
+        if (const std::optional<Race>& race = player.race()) {
+            draw_race(*race);
         }
         draw_stage_table(player.loop().timings());
     }

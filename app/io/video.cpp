@@ -58,8 +58,9 @@ void Video::add(const render::Image& image) {
 }
 
 void Video::finish() {
-    ffmpeg_.close(reproc::stream::in);
-    if (const auto [status, error] = ffmpeg_.wait(reproc::infinite); error || status != 0) {
+    const std::error_code closing = ffmpeg_.close(reproc::stream::in);
+    if (const auto [status, error] = ffmpeg_.wait(reproc::infinite);
+        closing || error || status != 0) {
         throw RunError("ffmpeg failed; its message is above");
     }
     draft_.commit();

@@ -33,7 +33,9 @@ public:
     /// Whether to start a frame now. If so, it counts as started.
     bool take_frame(double frame_time) {
         if (paused_) {
-            return single_steps_ > 0 && single_steps_-- > 0;
+            const bool asked = single_steps_ > 0;
+            single_steps_ -= asked ? 1 : 0;
+            return asked;
         }
         if (pace == Pace::unlimited) {
             return true;

@@ -91,10 +91,14 @@ bool Workbench::attempt(const std::function<void()>& action) {
 }
 
 void Workbench::update(double wall_seconds, Worker::Clock::time_point deadline) {
-    if (notice && !notice->is_error && (notice->age += wall_seconds) > notice_seconds) {
-        notice.reset();
+    if (notice && !notice->is_error) {
+        notice->age += wall_seconds;
+        if (notice->age > notice_seconds) {
+            notice.reset();
+        }
     }
-    if ((since_disk_check_ += wall_seconds) >= disk_check_seconds) {
+    since_disk_check_ += wall_seconds;
+    if (since_disk_check_ >= disk_check_seconds) {
         since_disk_check_ = 0;
         if (document_.changed_on_disk()) {
             reload_waits_ = has_unsaved_edits();

@@ -121,10 +121,12 @@ void choose_radius(FillPlan& plan, uint64_t count) {
             refuse(plan, "count", "the ball and earlier fills leave no room in this region");
         }
     }
-    for (double fits = plan.radius; too_large > 1.002 * fits; plan.radius = fits) {
+    double fits = plan.radius;
+    while (too_large > 1.002 * fits) {
         plan.radius = (fits + too_large) / 2;
         (count_sites(plan, count) == count ? fits : too_large) = plan.radius;
     }
+    plan.radius = fits;
 }
 
 void check_radius(const Scene& scene, const FillPlan& plan) {

@@ -57,7 +57,7 @@ TEST_P(Script, RandomEditsDropsAndRewindsReplayToTheSameBits) {
             } else if (choice == 1) {
                 live.drop(ball_of_spheres(point(), random() % 2 == 0 ? 0.05 : live.radii().y));
             } else if (choice == 2) {
-                live.set("spheres.stiffness", 1e5 + random() % 300'000);
+                live.set("spheres.stiffness", 1e5 + static_cast<double>(random() % 300'000));
             } else if (choice < 5) {
                 live.set({{"tool.mode", std::string(name_of(static_cast<ToolMode>(random() % 4)))},
                           {"tool.position", point()}});

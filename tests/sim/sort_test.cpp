@@ -15,6 +15,7 @@ void expect_stable_order(Device& device, Sorter& sorter, const std::vector<uint3
     std::vector<uint32_t> values(keys.size());
     std::iota(values.rbegin(), values.rend(), 7U); // Falling, so that ordering by value would fail.
     std::vector<std::pair<uint32_t, uint32_t>> expected;
+    expected.reserve(keys.size());
     for (size_t i = 0; i < keys.size(); ++i) {
         expected.emplace_back(keys[i], values[i]);
     }

@@ -234,6 +234,7 @@ TEST(Backends, AgreeOnPositionsOverAShortRunAndOnThePileOverALongOne) {
     const State first = run_for(*cpu, scene, 0.1);
     const State second = run_for(*cuda, scene, 0.1);
     std::vector<double> errors;
+    errors.reserve(first.positions.size());
     for (size_t id = 0; id < first.positions.size(); ++id) {
         errors.push_back(glm::distance(first.positions[id], second.positions[id]) / 0.025);
     }

@@ -20,9 +20,11 @@
                              [](const auto& it) { return std::string(name_of(it.param)); })
 
 /// Declares a fixture for TEST_P.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type's name.
 #define ON_EACH_BACKEND(Suite)                                                                     \
     using Suite = BackendTest;                                                                     \
     INSTANTIATE_ON_EACH_BACKEND(Suite)
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace tumble {
 
