@@ -42,6 +42,8 @@ foreach(program IN LISTS programs)
   endwhile()
 endforeach()
 
+file(COPY "${library_folder}/../share/X11/locale/" DESTINATION "${root}/share/tumble/x11-locale")
+
 # The packages that own those files, and the ones that are compiled in.
 set(compiled_in "cli11|cuda-cccl|cuda-cudart-static|font-ttf-ubuntu|glm|indicators|nlohmann_json|tomlplusplus|xxhash")
 list(JOIN bundled "\"|\"" owned)

@@ -48,6 +48,8 @@ class EglContext final : public Context {
 public:
     explicit EglContext(const HeadlessRequest& request) {
         locate_egl_drivers();
+        outer_display_ = eglGetCurrentDisplay();
+        outer_context_ = eglGetCurrentContext();
         if (!std::ranges::any_of(ranked_devices(request), [&](auto it) { return open(it); })) {
             throw GraphicsError("no EGL device offers OpenGL 4.5; install a graphics driver, or "
                                 "Mesa for software drawing (Debian: libegl-mesa0)");
@@ -83,13 +85,17 @@ private:
 
     void close() noexcept {
         if (context_ != EGL_NO_CONTEXT) {
-            eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+            eglMakeCurrent(outer_context_ != EGL_NO_CONTEXT ? outer_display_ : display_,
+                           EGL_NO_SURFACE, EGL_NO_SURFACE, outer_context_);
             eglDestroyContext(display_, std::exchange(context_, EGL_NO_CONTEXT));
         }
     }
 
     EGLDisplay display_ = EGL_NO_DISPLAY;
     EGLContext context_ = EGL_NO_CONTEXT;
+    // What was current before, and is made current again afterwards.
+    EGLDisplay outer_display_ = EGL_NO_DISPLAY;
+    EGLContext outer_context_ = EGL_NO_CONTEXT;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "render/window.hpp"
 
 #include <cstdlib>
+#include <filesystem>
 #include <format>
 
 namespace tumble::render {
@@ -26,6 +27,13 @@ glm::ivec2 comfortable_size() {
 Window::Library::Library() {
     locate_egl_drivers(); // Wayland contexts come from EGL.
 #ifdef __linux__
+    // A packaged libX11 cannot find its locale tables, which titles and typed text need.
+    std::error_code ignored;
+    const auto locales = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() /
+                         "../share/tumble/x11-locale";
+    if (std::filesystem::exists(locales, ignored)) {
+        setenv("XLOCALEDIR", locales.c_str(), 0);
+    }
     // Otherwise GLFW tries Wayland first, which prints an error of its own.
     const bool wayland =
         std::getenv("WAYLAND_DISPLAY") != nullptr || std::getenv("WAYLAND_SOCKET") != nullptr;

@@ -70,10 +70,11 @@ std::optional<Value> draw_control(const Parameter& parameter, const Value& value
         changed = ImGui::Checkbox("##value", &std::get<bool>(edited));
         break;
     case Type::integer: {
-        const auto min = static_cast<int64_t>(spec.slider.min);
-        const auto max = static_cast<int64_t>(spec.slider.max);
-        changed = ImGui::SliderScalar("##value", ImGuiDataType_S64, &std::get<int64_t>(edited),
-                                      &min, &max, nullptr, slider_flags(spec));
+        // As a double: ImGui's logarithmic slider gives wrong integers over a wide range.
+        auto number = static_cast<double>(std::get<int64_t>(value));
+        changed = ImGui::SliderScalar("##value", ImGuiDataType_Double, &number, &spec.slider.min,
+                                      &spec.slider.max, "%.0f", slider_flags(spec));
+        edited = int64_t{std::llround(std::clamp(number, -1e15, 1e15))};
         break;
     }
     case Type::number:

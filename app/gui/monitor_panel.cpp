@@ -205,21 +205,23 @@ void draw_monitor(const char* title,
 
 void MonitorPanel::draw_count(Workbench& bench) {
     const bool scalable = !scaled_counts(bench.document().scene(), 1).empty();
-    int count = dragged_count_.value_or(static_cast<int>(bench.player().facts().particles));
-    const int most = bench.platform().device->backend() == Backend::cuda ? 16'000'000 : 1'000'000;
+    double count = dragged_count_.value_or(bench.player().facts().particles);
+    const double least = 1000;
+    const double most = bench.platform().device->backend() == Backend::cuda ? 16e6 : 1e6;
     ImGui::BeginDisabled(!scalable);
     ImGui::SetNextItemWidth(-1);
-    if (ImGui::SliderInt("##count", &count, 1000, most, "%d particles",
-                         ImGuiSliderFlags_Logarithmic)) {
+    if (ImGui::SliderScalar("##count", ImGuiDataType_Double, &count, &least, &most,
+                            "%.0f particles", ImGuiSliderFlags_Logarithmic)) {
         // Dragging gives round numbers; a typed one is taken as it is.
-        const int unit = ImGui::IsMouseDown(0) && count >= 100
-                             ? static_cast<int>(std::pow(10, std::floor(std::log10(count)) - 1))
-                             : 1;
-        dragged_count_ = (count + unit / 2) / unit * unit;
+        const double unit = ImGui::IsMouseDown(0) && count >= 100
+                                ? std::pow(10, std::floor(std::log10(count)) - 1)
+                                : 1;
+        dragged_count_ = std::clamp(std::round(count / unit) * unit, -1e15, 1e15);
     }
     landmark("count");
     if (!ImGui::IsItemActive() && dragged_count_) {
-        bench.set_particle_count(*std::exchange(dragged_count_, {}));
+        bench.set_particle_count(std::llround(*dragged_count_));
+        dragged_count_.reset();
     }
     ImGui::EndDisabled();
     tooltip(scalable ? "Restarts with this many; the spheres' size follows. Ctrl+click to type."

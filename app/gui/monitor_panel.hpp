@@ -13,7 +13,7 @@ public:
 private:
     void draw_count(Workbench& bench);
 
-    std::optional<int> dragged_count_;
+    std::optional<double> dragged_count_;
 };
 
 } // namespace tumble

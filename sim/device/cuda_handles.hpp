@@ -20,7 +20,11 @@ inline void check_cuda(cudaError_t status, const char* call) {
 }
 
 template <auto Destroy> struct CudaDeleter {
-    template <class Handle> void operator()(Handle handle) const noexcept { Destroy(handle); }
+    template <class Handle> void operator()(Handle handle) const noexcept {
+        if (Destroy(handle) != cudaSuccess) {
+            static_cast<void>(cudaGetLastError()); // Or some later call would be blamed for it.
+        }
+    }
 };
 
 template <class Handle, auto Destroy>

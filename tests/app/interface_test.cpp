@@ -84,6 +84,15 @@ TEST_P(Gui, ASliderReachesTheRunAndOneUndoTakesTheWholeDragBack) {
     EXPECT_EQ(running().spheres.drag, 0);
 }
 
+TEST_P(Gui, TheMiddleOfALogarithmicSliderIsTheGeometricMean) {
+    gui_->click("spheres.stiffness");
+    EXPECT_NEAR(running().spheres.stiffness / std::sqrt(2e4 * 5e6), 1, 0.1);
+    gui_->search("particles.0.count");
+    gui_->click("particles.0.count");
+    const int64_t count = gui_->bench.document().scene().fills[0].count.value_or(0);
+    EXPECT_NEAR(static_cast<double>(count) / std::sqrt(1e3 * 8e6), 1, 0.1);
+}
+
 TEST_P(Gui, TypedValuesMayPassTheSliderButNotTheRange) {
     gui_->type_into("spheres.shear", "1.25");
     EXPECT_FALSE(gui_->landmarks.contains("spheres.drag")) << "the search hides it";
