@@ -69,7 +69,7 @@ void draw_sort_plot(const Series& sort) {
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.35F));
     text(microseconds(levels[1]) + " µs 99th", colours::changed);
 
-    if (begin_plot("##sort", std::max(em(4), 0.13F * ImGui::GetWindowHeight()), true,
+    if (begin_plot("##sort", std::max(em(4), 0.115F * ImGui::GetWindowHeight()), true,
                    {0, 1.25 * levels[1] + 1})) {
         for (size_t i = 0; i < levels.size(); ++i) {
             ImVec4 colour =
@@ -168,7 +168,9 @@ void draw_race(const Race& race) {
         const double time = race.microseconds.at(static_cast<size_t>(method));
         text(name_of(method), time == best ? colours::good : 0);
         ImGui::SameLine(em(6.4F));
+        ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 0);
         ImGui::ProgressBar(static_cast<float>(time / worst), {-em(4.8F), em(1)}, "");
+        ImGui::PopStyleVar();
         ImGui::SameLine();
         right_aligned_text(microseconds(time) + " µs");
     }

@@ -162,7 +162,12 @@ std::vector<SceneSource> built_in_scenes() {
 }
 
 SceneSource read_scene(const fs::path& file) {
-    return {file.string(), read_file(file, max_scene_bytes), file};
+    SceneSource source{file.string(), read_file(file, max_scene_bytes), file};
+    // What a failed save leaves behind. It would otherwise run as a scene with nothing in it.
+    if (source.text.empty()) {
+        throw InputError(source.label + ": the file is empty");
+    }
+    return source;
 }
 
 SceneSource find_scene(const std::string& name) {

@@ -83,12 +83,13 @@ TEST_F(Command, CaptureWritesTheInitialStateAndEachFrameWithoutChangingTheRun) {
 
 TEST_F(Command, BadInputGivesOneLineAndCodeTwo) {
     const std::string scene = folder_.write("bad.toml", "[spheres]\nstifness = 1\n");
-    const std::string good = folder_.write("good.toml", "");
+    const std::string good = folder_.write("good.toml", "format = 1");
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
         {{"run", scene},
          "bad.toml:2: spheres.stifness: no such key; did you mean spheres.stiffness?"},
         {{scene}, "bad.toml:2"},
         {{"run", "nowhere.toml"}, "built-in scenes are"},
+        {{"run", folder_.write("empty.toml", "")}, "the file is empty"},
         {{"run"}, "SCENE"},
         {{"rnu", "demo"}, "did you mean run?"},
         {{"run", "demo", "--frame", "3"}, "did you mean --frames?"},
