@@ -107,6 +107,19 @@ TEST_P(Gui, TypedValuesMayPassTheSliderButNotTheRange) {
                  "--set 'simulation.gravity=[0, 0, -3]' --set spheres.shear=1.25");
 }
 
+TEST_P(Gui, PanningKeepsTheSceneUnderTheMouseAndTheWheelZooms) {
+    const glm::dvec3 middle = middle_of(running());
+    const glm::vec2 before = on_screen(middle);
+    gui_->drag(before, before + glm::vec2(80, -40), ImGuiMouseButton_Middle);
+    EXPECT_LT(glm::distance(on_screen(middle), before + glm::vec2(80, -40)), 1);
+    Driver::io().AddMouseWheelEvent(0, 3);
+    gui_->tick(2);
+    EXPECT_GT(glm::distance(on_screen(middle), before), 1.3 * glm::length(glm::vec2(80, -40)));
+    gui_->press(ImGuiKey_Home);
+    EXPECT_EQ(on_screen(middle), before);
+    EXPECT_FALSE(gui_->bench.has_unsaved_edits());
+}
+
 TEST_P(Gui, AChangeThatNeedsARestartWaitsForOne) {
     gui_->type_into("particles.0.count", "300");
     EXPECT_EQ(gui_->player().facts().particles, 800U);
