@@ -31,34 +31,28 @@ std::vector<Test> load_tests(const CheckOptions& options, const SimulatingOption
     return tests;
 }
 
-Platform open_for_checks(const PlatformRequest& request) {
+/// A check can skip its pictures where there is no OpenGL; an update cannot.
+Platform open_for_checks(const PlatformRequest& request, bool updating) {
     try {
         return open_headless_platform(request, true);
     } catch (const render::GraphicsError&) {
+        if (updating) {
+            throw;
+        }
         return open_headless_platform(request, false);
     }
 }
 
-void update(std::vector<Test>& tests, const SimulatingOptions& common, const Console& console) {
-    if (!common.settings.empty()) {
-        throw InputError("--update would record goldens that the scene does not give; make the "
-                         "change in scene.toml instead of --set");
+void update(Platform& platform, Test& test, SortChoice sort, const Console& console) {
+    const auto frames =
+        static_cast<uint32_t>(std::min(frame_at(test.scene, test.scene.simulation.duration), 1e9));
+    const TestPlan plan = test.plan ? *test.plan : calibrate(*platform.device, test.scene, frames);
+    write_goldens(platform, test.folder, plan, observe(platform, test.scene, plan, sort));
+    if (!test.plan) {
+        write_plan(test.folder, plan);
     }
-    Platform platform = open_headless_platform(common.platform, true);
-    print_advice(platform, console);
-    for (Test& test : tests) {
-        const auto frames = static_cast<uint32_t>(
-            std::min(frame_at(test.scene, test.scene.simulation.duration), 1e9));
-        const TestPlan plan =
-            test.plan ? *test.plan : calibrate(*platform.device, test.scene, frames);
-        write_goldens(platform, test.folder, plan,
-                      observe(platform, test.scene, plan, common.sort));
-        if (!test.plan) {
-            write_plan(test.folder, plan);
-        }
-        console.out << (test.plan ? "updated " : "created ") << test.folder.string() << '\n';
-        test.plan = plan;
-    }
+    console.out << (test.plan ? "updated " : "created ") << test.folder.string() << '\n';
+    test.plan = plan;
 }
 
 TestResult run_test(Platform& platform, const Test& test, SortChoice sort) {
@@ -84,12 +78,16 @@ int check_command(const CheckOptions& options, const SimulatingOptions& common,
     if (!options.junit.empty()) {
         prepare_output(options.junit);
     }
-    if (options.update) {
-        update(tests, common, console);
+    if (options.update && !common.settings.empty()) {
+        throw InputError("--update would record goldens that the scene does not give; make the "
+                         "change in scene.toml instead of --set");
     }
-    Platform platform = open_for_checks(common.platform);
-    if (!options.update) {
-        print_advice(platform, console);
+    Platform platform = open_for_checks(common.platform, options.update);
+    print_advice(platform, console);
+    if (options.update) {
+        for (Test& test : tests) {
+            update(platform, test, common.sort, console);
+        }
     }
     std::vector<TestResult> results;
     for (const Test& test : tests) {
