@@ -110,7 +110,7 @@ void Workbench::update(double wall_seconds, Worker::Clock::time_point deadline) 
     attempt([&] {
         if (test_maker_.busy() && test_maker_.collect(Worker::Clock::now())) {
             const NewTest test = std::exchange(new_test_, {});
-            player_.wait();
+            attempt([&] { player_.wait(); }); // An unstable frame must not cost the finished test.
             write_file(test.folder / test_file::scene,
                        scene_text(test.scene, document_.source().text));
             write_goldens(*platform_, test.folder, test.plan, test.observed);
@@ -153,8 +153,7 @@ void Workbench::drop_ball(glm::dvec3 centre) {
     // Exactly the radius of those there, so that they stay one kind.
     fill.radius = std::max<double>(player_.facts().radii.x, 1e-6);
     const double radius = std::max(scene.tool.radius, 2 * *fill.radius);
-    const glm::dvec3 margin = glm::min((scene.domain.max - scene.domain.min) / 2.0, radius);
-    fill.sphere_centre = glm::clamp(centre, scene.domain.min + margin, scene.domain.max - margin);
+    fill.sphere_centre = kept_inside(scene.domain, centre, radius);
     fill.sphere_radius = radius;
     player_.drop(fill);
 }

@@ -12,14 +12,19 @@ struct Body {
     double radius = 0;    ///< m; zero if there is none.
 };
 
+/// The nearest centre at which a ball of this radius is in the box, or as far in as it can be.
+inline glm::dvec3 kept_inside(const Domain& domain, glm::dvec3 centre, double radius) {
+    const glm::dvec3 margin = glm::min((domain.max - domain.min) / 2.0, radius);
+    return glm::clamp(centre, domain.min + margin, domain.max - margin);
+}
+
 /// Where the scene wants the ball at this time, kept inside the box.
 inline Body ball_target(const Scene& scene, double time) {
     const BallSettings& ball = scene.ball;
     const double angle = 2 * std::numbers::pi * time / ball.period;
     const glm::dvec3 wanted =
         ball.position + ball.orbit * glm::dvec3(std::cos(angle), std::sin(angle), 0);
-    const glm::dvec3 margin = glm::min((scene.domain.max - scene.domain.min) / 2.0, ball.radius);
-    return {glm::clamp(wanted, scene.domain.min + margin, scene.domain.max - margin), ball.radius};
+    return {kept_inside(scene.domain, wanted, ball.radius), ball.radius};
 }
 
 /// Moves and grows towards the target by at most `reach`, so the ball never lands on top of
