@@ -1,10 +1,13 @@
+find_package(assimp REQUIRED CONFIG)
 find_package(CLI11 REQUIRED CONFIG)
+find_package(FastFloat REQUIRED CONFIG)
 find_package(imgui REQUIRED CONFIG)
 find_package(implot REQUIRED CONFIG)
 find_package(indicators REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
 find_package(PNG REQUIRED)
 find_package(reproc++ REQUIRED CONFIG)
+find_package(simdutf REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED CONFIG)
 find_file(TUMBLE_FONT Ubuntu-R.ttf REQUIRED PATH_SUFFIXES fonts share/fonts/truetype/ubuntu
@@ -25,8 +28,8 @@ target_compile_definitions(tumble_app PUBLIC TUMBLE_VERSION="${PROJECT_VERSION}"
 target_link_libraries(
   tumble_app
   PUBLIC tumble_sim tumble_render imgui::imgui implot::implot nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11 indicators::indicators PNG::PNG reproc++ Threads::Threads
-          tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+  PRIVATE assimp::assimp CLI11::CLI11 FastFloat::fast_float indicators::indicators PNG::PNG reproc++
+          simdutf::simdutf Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 
 add_executable(tumble main.cpp)
 target_link_libraries(tumble PRIVATE tumble_app)

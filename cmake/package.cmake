@@ -7,7 +7,7 @@ install(DIRECTORY docs DESTINATION . COMPONENT program OPTIONAL)
 install(DIRECTORY assets/scenes DESTINATION share/tumble COMPONENT program)
 if(TUMBLE_TESTS)
   install(TARGETS tumble_tests RUNTIME DESTINATION bin COMPONENT tests EXCLUDE_FROM_ALL)
-  install(DIRECTORY tests/golden DESTINATION tests COMPONENT tests EXCLUDE_FROM_ALL)
+  install(DIRECTORY tests/golden tests/formats DESTINATION tests COMPONENT tests EXCLUDE_FROM_ALL)
   install(PROGRAMS tests/window_test DESTINATION tests COMPONENT tests EXCLUDE_FROM_ALL)
 endif()
 

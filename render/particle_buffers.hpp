@@ -8,11 +8,11 @@
 namespace tumble::render {
 
 struct ParticleBuffers {
-    /// `origin_words` holds a word for each id.
-    ParticleBuffers(GLuint particles, const void* origin_words)
+    /// `origin_words` holds a word for each of the first `ids` ids.
+    ParticleBuffers(GLuint particles, const void* origin_words, size_t ids)
         : count(particles), cells(size_t{4} * count), indices(size_t{4} * count),
-          spheres(size_t{16} * count), motions(size_t{16} * count),
-          origins(size_t{4} * count, origin_words) {}
+          spheres(size_t{16} * count), motions(size_t{16} * count), origins(4 * ids, origin_words) {
+    }
 
     /// The most particles whose buffers a shader can address in the current context.
     static size_t capacity() { return max_storage_bytes() / 16; }

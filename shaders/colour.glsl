@@ -17,7 +17,10 @@ float field_value(uint particle, vec4 sphere) {
 // In sRGB.
 vec3 particle_colour(uint slot, uint particle, vec4 sphere) {
     if (field == by_start) {
-        vec3 start = unpackUnorm4x8(origins[motions[particle].id]).xyz;
+        uint id = motions[particle].id;
+        // With no origin on record, bands of ids stand in for it.
+        vec3 start = id < origins.length() ? unpackUnorm4x8(origins[id]).xyz
+                                           : vec3(abs(float(id & 0x7fffu) / 16384.0 - 1.0));
         // Layers from blue through cream to red, tilted so that sideways mixing shows too.
         const vec3 layers[5] = {{0.13, 0.27, 0.62},
                                 {0.10, 0.66, 0.78},

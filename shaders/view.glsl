@@ -17,6 +17,7 @@ struct Motion {
 };
 
 // Slot s, in cell order, holds particle indices[s] and is in cell cells[s].
+// A sphere is a centre and a radius, whose five lowest bits are the material.
 layout(std430, binding = 0) readonly buffer Cells { uint cells[]; };
 layout(std430, binding = 1) readonly buffer Indices { uint indices[]; };
 layout(std430, binding = 2) readonly buffer Spheres { vec4 spheres[]; };
@@ -31,7 +32,7 @@ const uint group_size = 256u;
 uint group_number() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
 #endif
 
-uint material_of(uint particle) { return origins[motions[particle].id] >> 24; }
+uint material_of(uint particle) { return floatBitsToUint(spheres[particle].w) & 31u; }
 
 bool is_hidden(uint particle, vec3 centre) {
     if (dot(cut.xyz, centre) > cut.w)

@@ -6,7 +6,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(tumble_sim STATIC ${sources})
 target_include_directories(tumble_sim PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(tumble_sim SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${TUMBLE_THRUST_INCLUDES})
-target_link_libraries(tumble_sim PUBLIC glm::glm-header-only PRIVATE TBB::tbb)
+target_link_libraries(tumble_sim PUBLIC glm::glm-header-only TBB::tbb)
 target_compile_definitions(
   tumble_sim PRIVATE $<$<COMPILE_LANGUAGE:CXX>:THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB>)
 

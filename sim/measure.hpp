@@ -15,12 +15,15 @@ struct Measurements {
     double mass = 0;             ///< kg
 };
 
+/// The slots, by rising id.
+std::vector<uint32_t> id_order(const Particles& particles);
+
 /// The same particles, reordered by id.
 Particles in_id_order(const Particles& particles);
 
 Measurements measure(const Particles& particles, const Coordinates& coordinates);
 
-/// Sixteen hex digits that change with any bit of any position or velocity.
+/// Sixteen hex digits that change with any bit of any id, position, velocity or radius.
 std::string state_hash(const Particles& particles);
 
 } // namespace tumble

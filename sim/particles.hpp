@@ -3,12 +3,15 @@
 
 #include "sim/portable.hpp"
 
+#include <compare>
 #include <vector>
 
 namespace tumble {
 
 /// The domain spans [-half_span, half_span] on each axis, so any difference fits 32 bits exactly.
 constexpr int32_t half_span = 1 << 30;
+
+constexpr uint32_t max_id = ~0U - 1;
 
 struct alignas(16) Place {
     glm::ivec3 point; ///< Fixed point; see `Coordinates`.
@@ -21,10 +24,12 @@ struct alignas(16) Motion {
 };
 
 /// What the physics needs to know of a class of equal spheres.
-struct Kind {
+struct alignas(16) Kind {
     float radius;       ///< m
     float inverse_mass; ///< 1/kg
-    bool operator==(const Kind&) const = default;
+    uint32_t material = 0;
+    uint32_t frozen = 0; ///< 1 if it never moves.
+    auto operator<=>(const Kind&) const = default;
 };
 
 /// Converts between metres and fixed point.
@@ -49,14 +54,14 @@ struct Particles {
     std::vector<Place> places;
     std::vector<Motion> motions;
     std::vector<Kind> kinds;
+    uint32_t next_id = 0; ///< Above every id that there is or has been.
+    bool has_extras = false;
+    std::vector<glm::vec4> extras{}; ///< The model's own fields, if it has any.
 
     [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(places.size()); }
 };
 
-/// Where and as what a particle began. Kept by id, and only for display.
-struct Origin {
-    glm::u8vec3 position; ///< 0 to 255 across the region that it filled.
-    std::uint8_t material;
-};
+/// Where a particle began, from 0 to 255 across its region. Kept by id, and only for display.
+using Origin = glm::u8vec4;
 
 } // namespace tumble

@@ -42,16 +42,18 @@ Simulation::Simulation(Device& device, const Scene& scene)
     for (Event& event : script_.events) {
         event.improvised = false;
     }
-    now_.scene = without_events(scene);
+    script_.imported_speed = plan.imported_speed;
+    now_.scene = without_events(script_);
     now_.ball = ball_target(scene, 0);
 
     Particles particles;
     particles.places.reserve(plan.particles);
     particles.motions.reserve(plan.particles);
     origins_.reserve(plan.particles);
+    Population population(particles, origins_);
     for (const FillPlan& fill : plan.fills) {
         if (!scene.fills[fill.fill].time) {
-            add_fill(scene, fill, now_.ball, particles, origins_);
+            add_fill(scene, fill, now_.ball, population);
         }
     }
     take_particles(particles);
@@ -65,22 +67,22 @@ Simulation::Simulation(Device& device, SavedRun saved)
     check_memory(device, saved.particles.size());
     take_particles(saved.particles);
     steps_per_frame_ = choose_steps_per_frame(scene(), now_.kinds);
-    if (now_.step_in_frame >= steps_per_frame_) {
-        throw InputError("the saved run is further into its frame than the frame is long");
-    }
 }
 
 void Simulation::take_particles(const Particles& particles) {
     solver_ = make_solver(*device_, {&particles, coordinates_});
     now_.particles = particles.size();
-    now_.kinds = particles.kinds;
+    now_.next_id = particles.next_id;
+    now_.kind_count = particles.kinds.size();
+    now_.kinds = limiting_kinds(particles.kinds);
+    kinds_ = particles.kinds;
 }
 
 void Simulation::add_fills(const Scene& scene, const std::vector<FillPlan>& fills) {
     Particles particles = download();
+    Population population(particles, origins_);
     for (const FillPlan& fill : fills) {
-        origins_.resize(particles.size());
-        add_fill(scene, fill, now_.ball, particles, origins_);
+        add_fill(scene, fill, now_.ball, population);
     }
     take_particles(particles);
 }
@@ -169,7 +171,7 @@ void Simulation::drop(Fill fill) {
     validate(changed);
     const FillPlan plan = plan_fill(changed, changed.fills.size() - 1);
     std::vector<Kind> kinds = now_.kinds;
-    kinds.push_back(kind_of(changed, plan));
+    kinds.insert(kinds.end(), plan.kinds.begin(), plan.kinds.end());
     const uint32_t steps_per_frame = choose_steps_per_frame(changed, kinds);
     check_memory(*device_, uint64_t{size()} + plan.count);
 
@@ -227,22 +229,29 @@ void Simulation::check_stability(uint32_t frames) const {
 
 Particles Simulation::download() {
     Particles particles = solver_->download();
+    particles.next_id = now_.next_id;
     check_stability();
     return particles;
 }
 
 SavedRun Simulation::save() {
-    return {script(), now_, download(), {origins_.begin(), origins_.begin() + size()}};
+    if (now_.step_in_frame != 0) {
+        throw std::logic_error("a run is saved between frames only");
+    }
+    SavedRun saved{script(), now_, download(), origins_};
+    saved.origins.resize(std::min<size_t>(origins_.size(), now_.next_id));
+    return saved;
 }
 
 void Simulation::return_to(const Moment& moment, const StateBuffers& state) {
-    if (moment.particles != size() || moment.kinds != now_.kinds) {
+    if (moment.particles != size() || moment.kind_count != now_.kind_count) {
         Particles particles{std::vector<Place>(moment.particles),
-                            std::vector<Motion>(moment.particles), moment.kinds};
+                            std::vector<Motion>(moment.particles), kinds_};
+        particles.kinds.resize(moment.kind_count);
         device_->download(particles.places.data(), state.places, moment.particles * sizeof(Place));
         device_->download(particles.motions.data(), state.motions,
                           moment.particles * sizeof(Motion));
-        take_particles(particles);
+        solver_ = make_solver(*device_, {&particles, coordinates_});
     } else {
         solver_->load(state);
     }

@@ -14,15 +14,17 @@ struct Moment {
     uint64_t steps = 0;
     size_t events_done = 0;
     uint32_t particles = 0;
-    std::vector<Kind> kinds;
-    Body ball; ///< This and the tool are as they were at the start of the frame.
+    uint32_t next_id = 0;
+    size_t kind_count = 0;
+    std::vector<Kind> kinds; ///< The limiting ones.
+    Body ball;               ///< This and the tool are as they were at the start of the frame.
     Body tool;
 };
 
 /// Applies the events that are due by the moment's frame and not done yet.
 void play_events(const Scene& script, Moment& moment);
 
-/// A whole simulation on the host. Either back end can go on from it.
+/// A whole simulation on the host, between frames. Either back end can go on from it.
 struct SavedRun {
     Scene script;
     Moment moment;
@@ -42,8 +44,10 @@ public:
     [[nodiscard]] const Scene& script();
     [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
     [[nodiscard]] uint32_t size() const { return now_.particles; }
-    /// By id; at least `size()` of them.
+    /// By id. Ids beyond the end have none.
     [[nodiscard]] const std::vector<Origin>& origins() const { return origins_; }
+    /// What `Place::kind` indexes.
+    [[nodiscard]] const std::vector<Kind>& kinds() const { return kinds_; }
     /// Of the smallest and the largest sphere.
     [[nodiscard]] glm::vec2 radii() const;
     /// A timed fill replaces it, so do not keep the reference across steps.
@@ -59,8 +63,6 @@ public:
     [[nodiscard]] double time_step() const {
         return scene().simulation.frame_time / steps_per_frame_;
     }
-
-    using Changes = std::vector<std::pair<std::string, Value>>;
 
     /// Changes parameters that need no restart: now, or if in mid-frame at the frame's end.
     /// A refusal changes nothing.
@@ -79,6 +81,7 @@ public:
 
     // These wait for the device, and check stability.
     Particles download();
+    /// Between frames only.
     SavedRun save();
 
     /// Goes back or forward to a moment of this run, whose particles the solver saved into `state`.
@@ -96,6 +99,8 @@ private:
     Scene script_;
     Moment now_;
     Coordinates coordinates_;
+    // A return to an earlier moment leaves these two longer than it needs.
+    std::vector<Kind> kinds_;
     std::vector<Origin> origins_;
     std::unique_ptr<Solver> solver_;
     uint32_t steps_per_frame_ = 1;

@@ -9,7 +9,12 @@ namespace tumble {
 
 struct alignas(16) DrawnSphere {
     glm::vec3 centre; ///< m from the middle of the domain.
-    float radius;     ///< m
+    float radius;     ///< m, with the material in the five lowest bits.
+
+    TUMBLE_PORTABLE static DrawnSphere of(glm::vec3 centre, const Kind& kind) {
+        const auto bits = std::bit_cast<uint32_t>(kind.radius);
+        return {centre, std::bit_cast<float>((bits & ~31U) | kind.material)};
+    }
 };
 
 /// Device memory that is lent for the end of one frame, with one element for each particle.

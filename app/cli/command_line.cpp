@@ -76,12 +76,12 @@ void add_size(CLI::App& command, std::optional<glm::ivec2>& target, const std::s
         ->type_name("WxH");
 }
 
-void add_path(CLI::App& command, const std::string& name, fs::path& target, const std::string& type,
-              const std::string& help) {
-    add_parsed(command, name, target, "a path", help,
-               [](const std::string& text) {
-                   return text.empty() ? std::nullopt : std::optional<fs::path>(text);
-               })
+CLI::Option* add_path(CLI::App& command, const std::string& name, fs::path& target,
+                      const std::string& type, const std::string& help) {
+    return add_parsed(command, name, target, "a path", help,
+                      [](const std::string& text) {
+                          return text.empty() ? std::nullopt : std::optional<fs::path>(text);
+                      })
         ->type_name(type)
         ->required(!name.starts_with('-'));
 }
@@ -103,6 +103,43 @@ void add_simulating(CLI::App& command, SimulatingOptions& options) {
                "auto is Thrust once a frame, and incremental for the steps between");
     add_choice(command, "--transfer", options.platform.transfer, 2,
                "How OpenGL gets the particles");
+}
+
+constexpr const char* scene_help = "A scene file, or the name of a built-in scene";
+
+void add_run_options(CLI::App& command, RunOptions& run) {
+    constexpr int64_t most_frames = 4'000'000'000;
+    command.add_option("SCENE", run.scene, scene_help);
+    add_path(command, "--resume", run.resume, "FILE", "Go on from a checkpoint; it needs no SCENE");
+    auto* frames = add_number<int64_t>(command, "--frames", run.frames, 0, most_frames,
+                                       "Stop after this frame");
+    auto* steps = add_number<int64_t>(command, "--steps", run.steps, 0, int64_t{1} << 50U,
+                                      "Stop after this step");
+    add_number(command, "--time", run.time, 0.0, 1e9, "Stop at this many simulated seconds")
+        ->excludes(frames->excludes(steps), steps);
+    add_path(command, "--capture", run.capture, "DIR",
+             "Write frame_00000.png, the initial state, and on");
+    add_path(command, "--video", run.video, "FILE",
+             "Pipe the frames to ffmpeg; the extension picks the format");
+    add_size(command, run.size, "Size of the pictures; 1280x720 by default");
+    OutputPlan& plan = run.outputs;
+    auto* exporting = add_path(command, "--export", plan.export_file, "FILE",
+                               "Write the last state as .csv, .ply, .dump or .vtp; or a series, as "
+                               ".pvd or with {frame} in the name");
+    add_number<int64_t>(command, "--export-every", plan.export_every, 1, most_frames,
+                        "Frames between the files of a series; 1 by default")
+        ->needs(exporting);
+    command.add_option("--export-material", plan.export_material, "Export this material only")
+        ->type_name("NAME")
+        ->needs(exporting);
+    auto* checkpoint =
+        add_path(command, "--checkpoint", plan.checkpoint, "FILE",
+                 "Save the run when it ends or is stopped; {frame} in the name keeps each one");
+    add_number<int64_t>(command, "--checkpoint-every", plan.checkpoint_every, 1, most_frames,
+                        "Also save it at this interval of frames")
+        ->needs(checkpoint);
+    add_path(command, "--report", run.report, "FILE.json",
+             "Write the state hash, energies and timings");
 }
 
 /// Throws for the first word that no option took, with the nearest that exists.
@@ -138,31 +175,26 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     app.set_version_flag("--version", "tumble " TUMBLE_VERSION);
     app.allow_extras()->require_subcommand(0, 1);
     SimulatingOptions common;
-    const std::string scene_help = "A scene file, or the name of a built-in scene";
 
     WindowOptions window;
     app.add_option("SCENE", window.scene, scene_help);
+    add_path(app, "--resume", window.resume, "FILE", "Go on from a checkpoint");
     add_size(app, window.size, "Size of the window");
     add_simulating(app, common);
 
     RunOptions run;
     CLI::App& run_app = *app.add_subcommand("run", "Simulate without a window");
-    run_app.add_option("SCENE", run.scene, scene_help)->required();
-    auto* frames = add_number<int64_t>(run_app, "--frames", run.frames, 0, 4'000'000'000,
-                                       "Stop after this frame");
-    auto* steps = add_number<int64_t>(run_app, "--steps", run.steps, 0, int64_t{1} << 50U,
-                                      "Stop after this step");
-    add_number(run_app, "--time", run.time, 0.0, 1e9, "Stop at this many simulated seconds")
-        ->excludes(frames->excludes(steps), steps);
-    add_path(run_app, "--capture", run.capture, "DIR",
-             "Write frame_00000.png, the initial state, and on");
-    add_path(run_app, "--video", run.video, "FILE",
-             "Pipe the frames to ffmpeg; the extension picks the format");
-    add_size(run_app, run.size, "Size of the pictures; 1280x720 by default");
-    add_path(run_app, "--export", run.export_file, "FILE.csv", "Write the last state");
-    add_path(run_app, "--report", run.report, "FILE.json",
-             "Write the state hash, energies and timings");
+    add_run_options(run_app, run);
     add_simulating(run_app, common);
+
+    InspectOptions inspect;
+    CLI::App& inspect_app =
+        *app.add_subcommand("inspect", "Describe a particle file, a mesh or a checkpoint");
+    add_path(inspect_app, "FILE", inspect.file, "",
+             "CSV, PLY, LAMMPS dump or data, STL, OBJ or a checkpoint");
+    add_number<int64_t>(inspect_app, "--frame", inspect.frame, -1'000'000'000, 1'000'000'000,
+                        "Of a dump: 0 is the first and -1 the last");
+    inspect_app.add_flag("--json", inspect.json, "Print JSON");
 
     CompareOptions compare;
     CLI::App& compare_app = *app.add_subcommand("compare", "Exit with 1 if two pictures differ");
@@ -202,13 +234,16 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     }
     const std::vector<CLI::App*> chosen = app.get_subcommands();
     refuse_extras(app, chosen.empty() ? app : *chosen.front(), window.scene);
-    if (!chosen.empty() && (!window.scene.empty() || window.size)) {
+    if (!chosen.empty() && (!window.scene.empty() || window.size || !window.resume.empty())) {
         throw InputError(
             std::format("put the command first: tumble {} ...", chosen.front()->get_name()));
     }
 
     if (run_app.parsed()) {
         return run_command(run, common, console);
+    }
+    if (inspect_app.parsed()) {
+        return inspect_command(inspect, console);
     }
     if (compare_app.parsed()) {
         return compare_command(compare, console);

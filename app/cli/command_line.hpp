@@ -17,6 +17,7 @@ constexpr int success = 0;
 constexpr int differs = 1;
 constexpr int bad_input = 2;
 constexpr int failed = 3;
+constexpr int signalled = 128; ///< Plus the signal's number, as shells report it.
 } // namespace exit_code
 
 /// `words` leaves out the program's name. Returns the exit code.

@@ -3,7 +3,7 @@
 
 #include "app/cli/command_line.hpp"
 #include "app/frame/platform.hpp"
-#include "app/io/files.hpp"
+#include "app/io/outputs.hpp"
 #include "sim/sort/sorter.hpp"
 
 namespace tumble {
@@ -17,6 +17,7 @@ struct SimulatingOptions {
 
 struct WindowOptions {
     std::string scene; ///< Empty: the demo, at a size that suits the back end.
+    fs::path resume;
     std::optional<glm::ivec2> size;
 };
 
@@ -28,10 +29,17 @@ struct RunOptions {
     fs::path capture;
     fs::path video;
     std::optional<glm::ivec2> size;
-    fs::path export_file;
+    fs::path resume;
+    OutputPlan outputs;
     fs::path report;
 
     [[nodiscard]] bool has_pictures() const { return !capture.empty() || !video.empty(); }
+};
+
+struct InspectOptions {
+    fs::path file;
+    int64_t frame = 0;
+    bool json = false;
 };
 
 struct CompareOptions {
@@ -56,6 +64,7 @@ struct BenchOptions {
 int window_command(const WindowOptions& options, const SimulatingOptions& common,
                    const Console& console);
 int run_command(const RunOptions& options, const SimulatingOptions& common, const Console& console);
+int inspect_command(const InspectOptions& options, const Console& console);
 int compare_command(const CompareOptions& options, const Console& console);
 int check_command(const CheckOptions& options, const SimulatingOptions& common,
                   const Console& console);

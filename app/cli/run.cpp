@@ -1,11 +1,12 @@
 // `tumble run`: the frame loop with no window, and the files that it writes.
 #include "app/cli/commands.hpp"
 #include "app/cli/progress.hpp"
+#include "app/cli/signals.hpp"
+#include "app/cli/start.hpp"
 #include "app/frame/shot.hpp"
 #include "app/io/capture.hpp"
-#include "app/io/particle_csv.hpp"
 #include "app/io/png.hpp"
-#include "app/io/scene_file.hpp"
+#include "app/io/scene_assets.hpp"
 #include "app/io/video.hpp"
 #include "sim/errors.hpp"
 #include "sim/measure.hpp"
@@ -29,12 +30,17 @@ public:
     /// At most a frame's worth; zero at the end.
     [[nodiscard]] uint32_t next_steps(const Simulation& simulation) const {
         const double per_frame = simulation.steps_per_frame();
+        return static_cast<uint32_t>(std::clamp(steps_left(simulation), 0.0, per_frame));
+    }
+
+    /// Negative if the simulation is already past the end.
+    [[nodiscard]] double steps_left(const Simulation& simulation) const {
+        const double per_frame = simulation.steps_per_frame();
         const double done_in_frame = per_frame - simulation.steps_left_in_frame();
         // The allowance keeps a time that is a whole number of steps from rounding up to one more.
-        const double left =
-            steps_ ? static_cast<double>(*steps_ - static_cast<int64_t>(simulation.steps()))
+        return steps_
+                   ? static_cast<double>(*steps_ - static_cast<int64_t>(simulation.steps()))
                    : std::ceil((frames_ - simulation.frame()) * per_frame - done_in_frame - 1e-4);
-        return static_cast<uint32_t>(std::clamp(left, 0.0, per_frame));
     }
 
     [[nodiscard]] double share_done(const Simulation& simulation) const {
@@ -46,28 +52,6 @@ private:
     std::optional<int64_t> steps_;
     double frames_;
 };
-
-void prepare_outputs(const RunOptions& options, const SceneSource& source) {
-    if (!options.export_file.empty() && extension_of(options.export_file) != ".csv") {
-        throw InputError(
-            std::format("--export {}: the name must end in .csv", options.export_file.string()));
-    }
-    std::vector<fs::path> taken{source.file};
-    for (const fs::path& output : {options.export_file, options.report, options.video}) {
-        if (output.empty()) {
-            continue;
-        }
-        if (std::ranges::any_of(taken, [&](auto& it) { return same_file(it, output); })) {
-            throw InputError(
-                std::format("{} would overwrite the scene or another output", output.string()));
-        }
-        prepare_output(output);
-        taken.push_back(output);
-    }
-    if (!options.capture.empty()) {
-        prepare_folder(options.capture);
-    }
-}
 
 /// Draws and writes each whole frame.
 class Filming {
@@ -99,7 +83,8 @@ private:
             };
         }
         if (!options.video.empty()) {
-            video_.emplace(options.video, size_, loop_->simulation().scene().simulation.frame_time);
+            video_.emplace(options.video, size_, loop_->simulation().scene().simulation.frame_time,
+                           [] { return StopSignals::received() != 0; });
             sinks.in_order = [this](uint32_t /*frame*/, const auto& image) { video_->add(image); };
         }
         return sinks;
@@ -140,49 +125,74 @@ nlohmann::ordered_json make_report(const Platform& platform, FrameLoop& loop,
     return report;
 }
 
-void simulate(const RunOptions& options, FrameLoop& loop, const Console& console) {
+void simulate(const RunOptions& options, FrameLoop& loop, Outputs& outputs,
+              const Console& console) {
     Simulation& simulation = loop.simulation();
     const Goal goal(options, simulation.scene().simulation);
+    if (goal.steps_left(simulation) < 0 && (options.frames || options.steps || options.time)) {
+        throw InputError(
+            std::format("the checkpoint is already at frame {}, step {} and t = {:.6g} s; "
+                        "--frames, --steps and --time count from the start",
+                        simulation.frame(), simulation.steps(), simulation.time()));
+    }
     Progress progress(console.err);
     std::optional<Filming> filming;
     if (options.has_pictures()) {
-        filming.emplace(options, loop).shoot();
+        filming.emplace(options, loop);
     }
-    while (const uint32_t steps = goal.next_steps(simulation)) {
-        progress.update(goal.share_done(simulation));
-        const uint32_t frame = simulation.frame();
-        loop.advance(steps);
-        if (!filming) {
-            simulation.check_stability();
-        } else if (simulation.frame() != frame) {
+    while (simulation.moment().step_in_frame == 0) {
+        if (filming) {
             filming->shoot();
+        } else {
+            simulation.check_stability();
         }
+        outputs.at_frame(simulation);
+        const uint32_t steps = goal.next_steps(simulation);
+        if (steps == 0 || StopSignals::received() != 0) {
+            break;
+        }
+        if (steps < simulation.steps_per_frame()) {
+            outputs.before_part_of_frame(simulation);
+        }
+        progress.update(goal.share_done(simulation));
+        loop.advance(steps);
     }
+    loop.finish();
+    outputs.close(simulation);
     if (filming) {
         filming->finish();
     }
-    loop.finish();
+    outputs.wait();
 }
 
 } // namespace
 
 int run_command(const RunOptions& options, const SimulatingOptions& common,
                 const Console& console) {
-    const SceneSource source = find_scene(options.scene);
-    const Scene scene = load_scene(source, common.settings);
-    prepare_outputs(options, source);
+    if (options.scene.empty() && options.resume.empty()) {
+        throw InputError("SCENE or --resume is required; see --help");
+    }
+    Start start = find_start(options.scene, options.resume, common.settings);
+    const std::vector<fs::path> inputs = inputs_of(start.scene, start.source);
+    prepare_outputs(options.outputs, start.scene, inputs, start.checkpoint,
+                    {options.report, options.video});
+    if (!options.capture.empty()) {
+        prepare_folder(options.capture);
+    }
+    Outputs outputs(options.outputs, inputs, start.saved.has_value());
     Platform platform = open_headless_platform(common.platform, options.has_pictures());
-    FrameLoop loop(platform, scene, common.sort);
+    FrameLoop loop = start.saved ? FrameLoop(platform, *std::move(start.saved), common.sort)
+                                 : FrameLoop(platform, start.scene, common.sort);
+    loop.simulation().set(start.changes);
     print_advice(platform, console);
 
-    const double seconds = wall_microseconds([&] { simulate(options, loop, console); }) / 1e6;
+    const StopSignals signals;
+    const double seconds =
+        wall_microseconds([&] { simulate(options, loop, outputs, console); }) / 1e6;
 
     const Particles particles = loop.simulation().download();
     nlohmann::ordered_json report = make_report(platform, loop, particles);
     report["wall_seconds"] = seconds;
-    if (!options.export_file.empty()) {
-        write_particle_csv(options.export_file, particles, loop.simulation().coordinates());
-    }
     if (!options.report.empty()) {
         write_file(options.report, report.dump(2) + '\n');
     }
@@ -191,6 +201,10 @@ int run_command(const RunOptions& options, const SimulatingOptions& common,
         "{} particles, {} steps to t = {:.6g} s in {:.3g} s on {} (transfer = {}); state hash {}\n",
         end.particles, end.steps, end.time, seconds, platform.device->name(),
         name_of(platform.transfer), report["state_hash"].get<std::string>());
+    if (StopSignals::received() != 0) {
+        console.err << std::format("tumble: stopped after frame {}\n", end.frame);
+        return exit_code::signalled + StopSignals::received();
+    }
     return exit_code::success;
 }
 

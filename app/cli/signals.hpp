@@ -8,25 +8,23 @@ namespace tumble {
 /// While one lives, the first such signal is only noted; a second has its usual effect.
 class StopSignals {
 public:
-    StopSignals() {
-        noted = 0;
-        interrupt_ = std::signal(SIGINT, note);
-        terminate_ = std::signal(SIGTERM, note);
-    }
+    StopSignals() : interrupt_(std::signal(SIGINT, note)), terminate_(std::signal(SIGTERM, note)) {}
     StopSignals(const StopSignals&) = delete;
     StopSignals& operator=(const StopSignals&) = delete;
     ~StopSignals() {
+        noted = 0;
         static_cast<void>(std::signal(SIGINT, interrupt_));
         static_cast<void>(std::signal(SIGTERM, terminate_));
     }
 
-    [[nodiscard]] static bool received() { return noted != 0; }
+    /// The signal's number, or 0.
+    [[nodiscard]] static int received() { return noted; }
 
 private:
     using Handler = void (*)(int);
 
     static void note(int signal) {
-        noted = 1;
+        noted = signal;
         static_cast<void>(std::signal(signal, SIG_DFL));
     }
 

@@ -97,7 +97,8 @@ void FrameLoop::fit_buffers() {
     check_drawable(*platform_, simulation_.size());
     transfer_.reset();
     if (platform_->context) {
-        buffers_.emplace(simulation_.size(), simulation_.origins().data());
+        buffers_.emplace(simulation_.size(), simulation_.origins().data(),
+                         simulation_.origins().size());
     }
     transfer_ = make_transfer(*platform_, simulation_.size(), buffers_ ? &*buffers_ : nullptr);
 }

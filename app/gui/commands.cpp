@@ -1,10 +1,24 @@
 // What the interface's menus and shortcuts do.
+#include "app/formats/formats.hpp"
 #include "app/gui/interface.hpp"
 #include "app/io/png.hpp"
 
 #include <format>
 
 namespace tumble {
+namespace {
+
+std::vector<std::string> openable_extensions() {
+    std::vector<std::string> extensions{".toml", ".checkpoint"};
+    for (const Format& format : formats()) {
+        if (format.read != nullptr) {
+            extensions.insert(extensions.end(), format.extensions.begin(), format.extensions.end());
+        }
+    }
+    return extensions;
+}
+
+} // namespace
 
 /// Beside the scene's file and named after it.
 fs::path Interface::suggestion(std::string_view ending) const {
@@ -44,12 +58,15 @@ void Interface::save(const std::function<void()>& then) {
 }
 
 void Interface::save_as(const std::function<void()>& then) {
-    dialogs_.choose_file(
-        {"Save the scene", suggestion(".toml"), ".toml", true, [this, then](const fs::path& file) {
-             if (bench_->save_as(file)) {
-                 then();
-             }
-         }});
+    dialogs_.choose_file({"Save the scene",
+                          suggestion(".toml"),
+                          {".toml"},
+                          true,
+                          [this, then](const fs::path& file) {
+                              if (bench_->save_as(file)) {
+                                  then();
+                              }
+                          }});
 }
 
 void Interface::save_screenshot() {
@@ -68,13 +85,15 @@ void Interface::reset_camera() {
 }
 
 std::vector<Interface::Command> Interface::file_commands() {
-    const auto choose = [this](const char* title, std::string_view ending, const char* extension,
-                               void (Workbench::*write)(const fs::path&)) {
+    const auto choose = [this](const char* title, std::string_view ending,
+                               const std::vector<std::string>& extensions,
+                               void (Workbench::*act)(const fs::path&)) {
         return [=, this] {
-            dialogs_.choose_file({title, suggestion(ending), extension, true,
-                                  [=, this](const fs::path& file) { (bench_->*write)(file); }});
+            dialogs_.choose_file({title, suggestion(ending), extensions, true,
+                                  [=, this](const fs::path& file) { (bench_->*act)(file); }});
         };
     };
+    const auto write = [this](const OutputPlan& plan) { bench_->write(plan); };
     return {
         {"File", "Gallery…", ImGuiMod_Ctrl | ImGuiKey_G,
          [this] {
@@ -84,16 +103,22 @@ std::vector<Interface::Command> Interface::file_commands() {
          }},
         {"File", "Open…", ImGuiMod_Ctrl | ImGuiKey_O,
          [this] {
-             dialogs_.choose_file({"Open a scene", suggestion("").parent_path() / "", ".toml",
-                                   false, [this](const fs::path& file) { open_file(file); }});
+             dialogs_.choose_file({"Open a scene, a checkpoint or particles",
+                                   suggestion("").parent_path() / "", openable_extensions(), false,
+                                   [this](const fs::path& file) { open_file(file); }});
          }},
         {"File", "Save", ImGuiMod_Ctrl | ImGuiKey_S, [this] { save([] {}); }},
         {"File", "Save as…", ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_S,
          [this] { save_as([] {}); }},
+        {"File", "Export…", ImGuiMod_Ctrl | ImGuiKey_E,
+         [=, this] { dialogs_.plan_export(bench_->player().scene(), suggestion(""), write); }},
+        {"File", "Save checkpoint…", ImGuiMod_Ctrl | ImGuiKey_K,
+         [=, this] { dialogs_.plan_checkpoint(suggestion(""), write); }},
+        {"File", "Stop writing series", 0, [this] { bench_->stop_series(); }},
         {"File", "Save as test…", 0,
-         choose("A new folder for the test", "-test", "", &Workbench::save_as_test)},
+         choose("A new folder for the test", "-test", {}, &Workbench::save_as_test)},
         {"File", "Save timings…", 0,
-         choose("Save the timings", "-timings.csv", ".csv", &Workbench::save_timings)},
+         choose("Save the timings", "-timings.csv", {".csv"}, &Workbench::save_timings)},
         {"File", "Screenshot", ImGuiKey_F12, [this] { save_screenshot(); }},
         {"File", "Quit", ImGuiMod_Ctrl | ImGuiKey_Q, [this] { request_quit(); }},
     };

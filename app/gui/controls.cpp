@@ -1,6 +1,7 @@
 #include "app/gui/controls.hpp"
 
 #include "app/gui/widgets.hpp"
+#include "app/io/toml_values.hpp"
 
 #include <imgui_stdlib.h>
 
@@ -89,6 +90,13 @@ std::optional<Value> draw_control(const Parameter& parameter, const Value& value
     case Type::choice:
         changed = choose("##value", parameter.choices, std::get<std::string>(edited));
         break;
+    case Type::numbers: {
+        // The text is checked when it is applied, which is on Enter.
+        std::string typed = to_text(value);
+        changed = ImGui::InputText("##value", &typed, ImGuiInputTextFlags_EnterReturnsTrue);
+        edited = changed ? parse_value(typed).value_or(typed) : value;
+        break;
+    }
     case Type::faces:
         changed = edit_faces(parameter, std::get<Words>(edited), width);
         break;

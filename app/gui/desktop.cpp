@@ -1,6 +1,7 @@
 // `tumble [SCENE]`: the interface in a real window.
 #include "app/cli/commands.hpp"
 #include "app/cli/signals.hpp"
+#include "app/cli/start.hpp"
 #include "app/gui/interface.hpp"
 #include "render/window.hpp"
 
@@ -52,7 +53,7 @@ void show_until_quit(GLFWwindow* window, Workbench& bench, Preferences& preferen
     int swap_interval = -1;
 
     for (Clock::time_point last = Clock::now();
-         !interface.should_quit() && !StopSignals::received();) {
+         !interface.should_quit() && StopSignals::received() == 0;) {
         std::this_thread::sleep_until(last + shortest_picture);
         const Clock::time_point now = Clock::now();
         bench.update(std::chrono::duration<double>(now - std::exchange(last, now)).count(),
@@ -87,9 +88,11 @@ void show_until_quit(GLFWwindow* window, Workbench& bench, Preferences& preferen
 
 int window_command(const WindowOptions& options, const SimulatingOptions& common,
                    const Console& console) {
-    const SceneSource source =
-        options.scene.empty() ? built_in_scene("demo") : find_scene(options.scene);
-    const Scene scene = load_scene(source, common.settings); // Refused before any window opens.
+    const bool is_default = options.scene.empty() && options.resume.empty();
+    // Refused before any window opens.
+    Start start = is_default ? Start{built_in_scene("demo"),
+                                     load_scene(built_in_scene("demo"), common.settings)}
+                             : find_start(options.scene, options.resume, common.settings);
     const fs::path layout_file = preferences_file();
     Preferences preferences = load_preferences(layout_file);
 
@@ -100,10 +103,16 @@ int window_command(const WindowOptions& options, const SimulatingOptions& common
     print_advice(platform, console);
 
     std::vector<std::string> settings =
-        options.scene.empty() ? counts_to_suit(platform, scene) : std::vector<std::string>();
-    settings.insert(settings.end(), common.settings.begin(), common.settings.end());
-    Workbench bench(platform, {source, settings}, common.sort);
+        is_default ? counts_to_suit(platform, start.scene) : std::vector<std::string>();
+    if (!start.saved) {
+        settings.insert(settings.end(), common.settings.begin(), common.settings.end());
+    }
+    Workbench bench(platform, {start.source, settings}, common.sort);
+    if (start.saved) {
+        bench.resume({*std::move(start.saved), start.source}, start.changes);
+    }
     show_until_quit(handle, bench, preferences);
+    bench.stop_series();
 
     if (!options.size) {
         glm::ivec2& size = preferences.window_size.emplace();

@@ -10,16 +10,10 @@
 namespace tumble {
 namespace {
 
-using Action = std::function<void()>;
-
-void nothing() {}
-
-bool cancelled(const char* label) { return button(label) || ImGui::IsKeyPressed(ImGuiKey_Escape); }
-
 class FileChooser {
 public:
     explicit FileChooser(const Dialogs::FileRequest& request)
-        : extension_(request.extension), name_(request.suggestion.filename().string()) {
+        : extensions_(request.extensions), name_(request.suggestion.filename().string()) {
         std::error_code ignored;
         enter(fs::absolute(request.suggestion.has_parent_path() ? request.suggestion.parent_path()
                                                                 : ".",
@@ -46,14 +40,14 @@ public:
         }
         fs::path path = folder_ / name_;
         std::error_code ignored;
-        if (!extension_.empty() && fs::is_directory(path, ignored)) {
+        if (!extensions_.empty() && fs::is_directory(path, ignored)) {
             enter(path);
             name_.clear();
             return std::nullopt;
         }
         return path.has_extension() || fs::exists(path, ignored)
                    ? path
-                   : path.replace_extension(extension_);
+                   : path.replace_extension(extensions_.empty() ? "" : extensions_.front());
     }
 
 private:
@@ -66,7 +60,8 @@ private:
             std::error_code ignored;
             const bool is_file = !it->is_directory(ignored);
             const std::string name = it->path().filename().string();
-            if (!name.starts_with('.') && (!is_file || extension_of(name) == extension_)) {
+            if (!name.starts_with('.') &&
+                (!is_file || std::ranges::count(extensions_, extension_of(name)) > 0)) {
                 entries_.emplace_back(is_file, name);
             }
         }
@@ -101,7 +96,7 @@ private:
         return accepted;
     }
 
-    std::string extension_;
+    std::vector<std::string> extensions_;
     std::string name_;
     fs::path folder_;
     std::vector<std::pair<bool, std::string>> entries_; ///< Whether it is a file, and its name.
@@ -124,6 +119,7 @@ constexpr auto help_rows = std::to_array<std::pair<std::string_view, std::string
     {"Ctrl+Z, Ctrl+Y", "Undo, redo"},
     {"Ctrl+O, Ctrl+G", "Open a file (or drop one here); the gallery"},
     {"Ctrl+S, Ctrl+Shift+S", "Save; save as"},
+    {"Ctrl+E, Ctrl+K", "Export; save a checkpoint"},
     {"Ctrl+R", "Start or stop recording"},
     {"Tab", "Hide or show the panels"},
     {"F12", "Save a screenshot"},
@@ -132,6 +128,10 @@ constexpr auto help_rows = std::to_array<std::pair<std::string_view, std::string
 });
 
 } // namespace
+
+bool Dialogs::cancelled(const char* label) {
+    return button(label) || ImGui::IsKeyPressed(ImGuiKey_Escape);
+}
 
 void Dialogs::open(std::string title, Body body) {
     title_ = std::move(title) + "###dialog";
@@ -168,8 +168,7 @@ void Dialogs::choose_file(FileRequest request) {
                  return nullptr;
              }
              Action act = [action = request.action, file = *path] { action(file); };
-             std::error_code ignored;
-             if (request.for_writing && fs::is_regular_file(*path, ignored)) {
+             if (request.for_writing && would_replace(*path)) {
                  return [this, act, name = path->string()] {
                      ask("Replace the file?", name + " exists.",
                          {{"Replace", act}, {"Cancel", {}}});

@@ -13,10 +13,13 @@ Interface::Interface(Workbench& bench, Preferences& preferences)
 }
 
 std::string Interface::title() const {
-    return std::format(
-        "{}{} - Tumble{}{}", fs::path(bench_->document().source().label).filename().string(),
-        bench_->has_unsaved_edits() ? "*" : "", bench_->recording() ? " (recording)" : "",
-        bench_->player().playback.paused() ? " (paused)" : "");
+    return std::format("{}{} - Tumble{}{}",
+                       fs::path(bench_->document().source().label).filename().string(),
+                       bench_->has_unsaved_edits() ? "*" : "",
+                       bench_->recording()        ? " (recording)"
+                       : bench_->writing_series() ? " (writing)"
+                                                  : "",
+                       bench_->player().playback.paused() ? " (paused)" : "");
 }
 
 void Interface::run_shortcuts() {

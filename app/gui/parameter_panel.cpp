@@ -182,7 +182,8 @@ void ParameterPanel::draw(Workbench& bench) {
         const Row row{parameter,
                       parameter.spec.effect == Effect::restart ? parameter.get() : in(running),
                       in(baseline), parameter.get() != in(baseline)};
-        if (!matches(parameter, search_) || (only_changed_ && !row.changed)) {
+        if (!parameter.relevant || !matches(parameter, search_) ||
+            (only_changed_ && !row.changed)) {
             continue;
         }
         if (parameter.group() != group) {

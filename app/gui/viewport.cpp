@@ -73,7 +73,7 @@ std::optional<double> Viewport::ball_depth() const {
 
 void Viewport::move_camera(const render::Camera& moved) {
     const render::Camera before = camera();
-    Simulation::Changes changes;
+    Changes changes;
     if (moved.yaw != before.yaw || moved.pitch != before.pitch) {
         changes = {{"camera.yaw", tidy(std::remainder(glm::degrees(moved.yaw), 360), 100)},
                    {"camera.pitch", tidy(std::clamp(glm::degrees(moved.pitch), -90.0, 90.0), 100)}};
@@ -152,10 +152,9 @@ void Viewport::continue_drag() {
             tidy(glm::clamp(wanted, scene.domain.min, scene.domain.max), view.distance);
         // The mouse's tools are in the order of the scene's.
         bench_->act(drag_ == Drag::ball
-                        ? Simulation::Changes{{"ball.orbit", 0.0}, {"ball.position", point}}
-                        : Simulation::Changes{
-                              {"tool.mode", std::string(name_of(static_cast<ToolMode>(tool)))},
-                              {"tool.position", point}});
+                        ? Changes{{"ball.orbit", 0.0}, {"ball.position", point}}
+                        : Changes{{"tool.mode", std::string(name_of(static_cast<ToolMode>(tool)))},
+                                  {"tool.position", point}});
     }
 }
 

@@ -1,187 +1,214 @@
 #include "app/io/checkpoint.hpp"
 
-#include "app/io/scene_file.hpp"
+#include "app/io/scene_assets.hpp"
 #include "app/io/scene_text.hpp"
-#include "sim/errors.hpp"
-
-#include <nlohmann/json.hpp>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "app/io/section_file.hpp"
+#include "app/io/toml_values.hpp"
 
 #include <format>
-#include <fstream>
 
 namespace tumble {
 namespace {
 
-static_assert(std::endian::native == std::endian::little,
-              "the arrays are stored as they are in memory");
-
 using nlohmann::json;
 
-constexpr uint32_t checkpoint_format = 1;
-constexpr std::array<char, 8> magic{'T', 'U', 'M', 'B', 'L', 'E', '\r', '\n'};
-constexpr uint64_t bytes_per_particle = sizeof(Place) + sizeof(Motion) + sizeof(Origin);
-
-struct Preamble {
-    std::array<char, 8> magic;
-    uint32_t format;
-    uint32_t particles;
-    uint64_t header_bytes;
-    uint64_t checksum; ///< Of the header and then each array, each hash seeding the next.
-};
-
-/// The parts that follow the preamble, in order.
-template <class Text, class Run> auto parts_of(Text& header, Run& run) {
-    return std::tuple(std::span(header), std::span(run.particles.places),
-                      std::span(run.particles.motions), std::span(run.origins));
+/// Calls `visit(name, vector)` for each array of the run.
+template <class Run, class Visit> void visit_arrays(Run& run, const Visit& visit) {
+    visit("places", run.particles.places);
+    visit("motions", run.particles.motions);
+    visit("extras", run.particles.extras);
+    visit("kinds", run.particles.kinds);
+    visit("origins", run.origins);
 }
 
-uint64_t checksum_of(const std::string& header, const SavedRun& run) {
-    uint64_t hash = 0;
-    std::apply(
-        [&](auto... part) {
-            ((hash = XXH3_64bits_withSeed(part.data(), part.size_bytes(), hash)), ...);
-        },
-        parts_of(header, run));
-    return hash;
-}
-
-json to_json(const Body& body) {
-    return {body.centre.x, body.centre.y, body.centre.z, body.radius};
-}
-
-Body body_from(const json& numbers) {
-    const auto [x, y, z, radius] = numbers.get<std::array<double, 4>>();
-    return {{x, y, z}, radius};
-}
-
-std::string header_of(const SavedRun& run) {
-    const Moment& moment = run.moment;
-    json kinds = json::array();
-    for (const Kind& kind : moment.kinds) {
-        kinds.push_back({kind.radius, kind.inverse_mass});
+template <class Table, class Visit>
+void visit_columns(Table& table, const std::string& key, const Visit& visit) {
+    for (size_t i = 0; i < column_count; ++i) {
+        visit(std::format("{}/{}", key, name_of(static_cast<Column>(i))), table.columns[i]);
     }
-    return json{{"written_by", "tumble " TUMBLE_VERSION},
-                {"script", scene_text(run.script)},
-                {"frame", moment.frame},
-                {"step_in_frame", moment.step_in_frame},
-                {"steps", moment.steps},
-                {"kinds", kinds},
-                {"ball", to_json(moment.ball)},
-                {"tool", to_json(moment.tool)}}
-        .dump();
 }
 
-void read_header(const json& header, SavedRun& run) {
-    run.script = load_scene({"its scene", header.at("script").get<std::string>(), {}});
-    Moment& moment = run.moment;
-    moment.frame = header.at("frame");
-    moment.step_in_frame = header.at("step_in_frame");
-    moment.steps = header.at("steps");
-    moment.ball = body_from(header.at("ball"));
-    moment.tool = body_from(header.at("tool"));
-    for (const json& kind : header.at("kinds")) {
-        run.particles.kinds.push_back({kind.at(0), kind.at(1)});
+json to_json(glm::dvec3 vector) { return {vector.x, vector.y, vector.z}; }
+json to_json(const Body& body) { return {to_json(body.centre), body.radius}; }
+glm::dvec3 vector_from(const json& it) {
+    return {it.at(0).get<double>(), it.at(1).get<double>(), it.at(2).get<double>()};
+}
+Body body_from(const json& it) { return {vector_from(it.at(0)), it.at(1)}; }
+
+[[noreturn]] void refuse(std::string_view problem) {
+    throw InputError(std::format("the checkpoint is damaged: {}", problem));
+}
+
+Asset read_stored(const SectionFile& file, const std::string& key, const json& entry) {
+    if (entry.at("kind") == "mesh") {
+        Mesh mesh;
+        file.read(key + "/corners", mesh.corners);
+        if (!std::ranges::all_of(mesh.corners,
+                                 [](auto it) { return std::isfinite(it.x + it.y + it.z); })) {
+            refuse("a mesh is not finite");
+        }
+        return mesh;
     }
-    moment.kinds = run.particles.kinds;
-    moment.particles = run.particles.size();
-    moment.scene = without_events(run.script);
-    play_events(run.script, moment);
+    PointTable table;
+    visit_columns(table, key,
+                  [&](const std::string& name, auto& values) { file.read(name, values); });
+    if (!std::ranges::all_of(table.columns,
+                             [&](auto& it) { return it.empty() || it.size() == table.size(); })) {
+        refuse("a file's columns differ in length");
+    }
+    if (entry.contains("box")) {
+        table.box = {vector_from(entry.at("box").at(0)), vector_from(entry.at("box").at(1))};
+    }
+    return table;
 }
 
 /// A file may have the right checksum and still not be ours, and kernels trust these values.
 bool is_consistent(const SavedRun& run) {
     const Particles& particles = run.particles;
-    const glm::dvec3 extent = run.script.domain.max - run.script.domain.min;
-    const double largest = 0.5001 * std::min({extent.x, extent.y, extent.z});
-    std::vector<bool> seen(particles.size());
+    if (particles.motions.size() != particles.size() ||
+        particles.extras.size() != (particles.has_extras ? particles.size() : 0)) {
+        return false;
+    }
+    std::vector<uint32_t> ids;
     for (uint32_t slot = 0; slot < particles.size(); ++slot) {
         const auto [point, kind] = particles.places[slot];
         const auto [velocity, id] = particles.motions[slot];
-        if (kind >= particles.kinds.size() || id >= seen.size() || seen[id] ||
+        if (kind >= particles.kinds.size() || id >= particles.next_id ||
             glm::clamp(point, -half_span, half_span) != point ||
-            !std::isfinite(glm::length(velocity)) ||
-            run.origins[slot].material >= run.script.materials.size()) {
+            !std::isfinite(glm::length(velocity))) {
             return false;
         }
-        seen[id] = true;
+        ids.push_back(id);
     }
-    return particles.kinds.size() <= max_fills &&
-           std::ranges::all_of(particles.kinds, [&](Kind it) {
-               return it.radius > 0 && it.radius <= largest && it.inverse_mass > 0;
+    std::ranges::sort(ids);
+    const glm::dvec3 extent = run.script.domain.max - run.script.domain.min;
+    const double largest = 0.5001 * std::min({extent.x, extent.y, extent.z});
+    return std::ranges::adjacent_find(ids) == ids.end() &&
+           std::ranges::all_of(particles.kinds, [&](const Kind& it) {
+               return it.radius > 0 && it.radius <= largest && it.inverse_mass > 0 &&
+                      it.material < run.script.materials.size() && it.frozen <= 1;
            });
 }
 
-SavedRun read_run(std::istream& file, uint64_t file_bytes) {
-    const auto read = [&](auto part) {
-        file.read(reinterpret_cast<char*>(part.data()),
-                  static_cast<std::streamsize>(part.size_bytes()));
-    };
-    Preamble preamble{};
-    read(std::span(&preamble, 1));
-    if (preamble.magic != magic) {
-        throw InputError("not a Tumble checkpoint");
+Checkpoint unpack(const SectionFile& file, const fs::path& path) {
+    const json& header = file.header();
+    Checkpoint checkpoint{{}, {"its scene", header.at("script"), {}}};
+    auto& [run, source] = checkpoint;
+    for (const auto& [key, entry] : header.at("files").items()) {
+        source.stored[key] = std::make_shared<Asset>(read_stored(file, key, entry));
     }
-    if (file && preamble.format != checkpoint_format) {
-        throw InputError(
-            std::format("checkpoint format {} is from a newer version; this one reads format {}",
-                        preamble.format, checkpoint_format));
+    for (const json& input : header.at("inputs")) {
+        source.made_from.push_back(path.parent_path() / input.get<std::string>());
     }
-    if (!file || preamble.header_bytes > file_bytes ||
-        sizeof(Preamble) + preamble.header_bytes + preamble.particles * bytes_per_particle !=
-            file_bytes) {
-        throw InputError("the checkpoint is damaged: it is cut short or padded");
-    }
-    SavedRun run;
-    std::string header(preamble.header_bytes, '\0');
-    run.particles.places.resize(preamble.particles);
-    run.particles.motions.resize(preamble.particles);
-    run.origins.resize(preamble.particles);
-    std::apply([&](auto... part) { (read(part), ...); }, parts_of(header, run));
-    if (!file || checksum_of(header, run) != preamble.checksum) {
-        throw InputError("the checkpoint is damaged: its checksum does not match");
-    }
-    try {
-        read_header(json::parse(header), run);
-    } catch (const json::exception& error) {
-        throw InputError(std::format("the checkpoint is damaged: {}", error.what()));
-    }
+    source.is_sealed = true;
+    run.script = load_scene(source);
+    source.is_sealed = false;
+    source.label = path.string();
+
+    visit_arrays(run, [&](const std::string& name, auto& values) { file.read(name, values); });
+    run.particles.next_id = header.at("next_id");
+    Moment& moment = run.moment;
+    moment.frame = header.at("frame");
+    moment.steps = header.at("steps");
+    moment.ball = body_from(header.at("ball"));
+    moment.tool = body_from(header.at("tool"));
+    moment.scene = without_events(run.script);
+    play_events(run.script, moment);
     if (!is_consistent(run)) {
-        throw InputError("the checkpoint is damaged: its particles do not fit its scene");
+        refuse("its particles do not fit its scene");
     }
-    return run;
+    return checkpoint;
 }
 
 } // namespace
 
-void write_checkpoint(const fs::path& path, const SavedRun& run) {
-    const std::string header = header_of(run);
-    const Preamble preamble{magic, checkpoint_format, run.particles.size(), header.size(),
-                            checksum_of(header, run)};
-    write_file(path, [&](std::ostream& file) {
-        const auto write = [&](auto part) {
-            file.write(reinterpret_cast<const char*>(part.data()),
-                       static_cast<std::streamsize>(part.size_bytes()));
-        };
-        write(std::span(&preamble, 1));
-        std::apply([&](auto... part) { (write(part), ...); }, parts_of(header, run));
-    });
+void write_checkpoint(const fs::path& path, const SavedRun& run, std::span<const fs::path> inputs) {
+    json header{{"written_by", "tumble " TUMBLE_VERSION},
+                {"script", scene_text(run.script)},
+                {"frame", run.moment.frame},
+                {"steps", run.moment.steps},
+                {"next_id", run.particles.next_id},
+                {"ball", to_json(run.moment.ball)},
+                {"tool", to_json(run.moment.tool)},
+                {"files", json::object()},
+                {"inputs", json::array()}};
+    Sections sections;
+    const auto add = [&](const std::string& name, const auto& values) {
+        sections[name] = std::as_bytes(std::span(values));
+    };
+    visit_arrays(run, add);
+    Scene scene = without_events(run.script);
+    for (const auto& [name, file] : files_of(scene)) {
+        const std::string key = asset_key(*file);
+        json& entry = header["files"][key];
+        entry["kind"] = file->mesh() != nullptr ? "mesh" : "particles";
+        if (const PointTable* table = file->points()) {
+            visit_columns(*table, key, add);
+            if (table->box) {
+                entry["box"] = {to_json(table->box->min), to_json(table->box->max)};
+            }
+        } else {
+            add(key + "/corners", file->mesh()->corners);
+        }
+    }
+    for (const fs::path& input : inputs) {
+        header["inputs"].push_back(
+            fs::proximate(fs::absolute(input), fs::absolute(path).parent_path()).generic_string());
+    }
+    write_sections(path, std::move(header), sections);
 }
 
-SavedRun read_checkpoint(const fs::path& path) {
-    std::error_code error;
-    const uint64_t bytes = fs::file_size(path, error);
-    std::ifstream file(path, std::ios::binary);
-    if (error || !file) {
-        throw InputError(std::format("cannot read {}: {}", path.string(),
-                                     error ? error.message() : "no access"));
-    }
+bool is_checkpoint(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored) &&
+           read_head(path, checkpoint_magic.size()) == checkpoint_magic;
+}
+
+Checkpoint read_checkpoint(const fs::path& path) {
     try {
-        return read_run(file, bytes);
-    } catch (const InputError& problem) {
-        throw InputError(std::format("{}: {}", path.string(), problem.what()));
+        const SectionFile file(path);
+        try {
+            return unpack(file, path);
+        } catch (const InputError& problem) {
+            throw InputError(std::format("{}: {}", path.string(), problem.what()));
+        }
+    } catch (const json::exception& error) {
+        throw InputError(
+            std::format("{}: the checkpoint is damaged: {}", path.string(), error.what()));
     }
+}
+
+Changes changes_on_resume(const SavedRun& run, std::span<const std::string> settings,
+                          const std::optional<Scene>& named) {
+    Scene scene = run.moment.scene;
+    const std::vector<Parameter> table = parameters(scene);
+    Changes changes;
+    if (named) {
+        if (const auto ours = values_of(run.script), theirs = values_of(*named);
+            !std::ranges::equal(
+                ours, theirs, {}, [](auto& it) { return it.first; },
+                [](auto& it) { return it.first; })) {
+            throw InputError(
+                "the scene's lists differ from the checkpoint's; a resume needs no SCENE");
+        }
+        changes = differences(run.script, *named);
+    }
+    for (const std::string& setting : named ? std::span<const std::string>() : settings) {
+        const auto [key, typed] = split_setting(setting);
+        const Parameter& parameter = find_parameter(table, key);
+        changes.emplace_back(parameter.key, value_for(parameter, typed));
+    }
+    std::erase_if(changes, [&](const auto& change) {
+        const Parameter& parameter = find_parameter(table, change.first);
+        if (parameter.spec.effect == Effect::restart && parameter.get() != change.second) {
+            throw ParameterError(parameter.key,
+                                 std::format("is {} in the checkpoint, and only a new run "
+                                             "can change it",
+                                             to_text(parameter.get())));
+        }
+        return parameter.spec.effect == Effect::restart;
+    });
+    return changes;
 }
 
 } // namespace tumble

@@ -3,7 +3,6 @@
 #include "sim/errors.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <format>
 #include <fstream>
@@ -71,21 +70,33 @@ void Draft::commit() const {
     }
 }
 
-std::string read_file(const fs::path& path, size_t limit) {
+std::string read_head(const fs::path& path, size_t count) {
+    std::error_code unknown;
+    const uintmax_t size = fs::file_size(path, unknown);
     errno = 0;
     std::ifstream file(path, std::ios::binary);
     std::string bytes;
-    std::array<char, 1U << 16U> block{};
-    while (file && bytes.size() <= limit) {
-        file.read(block.data(), block.size());
-        bytes.append(block.data(), file.gcount());
+    // One byte more than a file of known size has, so that the first read finds its end.
+    for (size_t block = unknown ? 65536 : size + 1; file && bytes.size() < count;) {
+        const size_t before = bytes.size();
+        bytes.resize(before + std::min(block, count - before));
+        file.read(&bytes[before], static_cast<std::streamsize>(bytes.size() - before));
+        bytes.resize(before + file.gcount());
+        block = 65536;
     }
-    if (bytes.size() > limit) {
+    if (!file && !file.eof()) {
+        throw InputError(std::format("cannot read {}: {}", path.string(), last_error()));
+    }
+    return bytes;
+}
+
+std::string read_file(const fs::path& path, size_t limit) {
+    std::error_code unknown;
+    const bool too_large = fs::file_size(path, unknown) > limit && !unknown;
+    std::string bytes = too_large ? "" : read_head(path, limit + 1);
+    if (too_large || bytes.size() > limit) {
         throw InputError(
             std::format("{}: larger than the limit of {} MiB", path.string(), limit >> 20U));
-    }
-    if (!file.eof()) {
-        throw InputError(std::format("cannot read {}: {}", path.string(), last_error()));
     }
     return bytes;
 }

@@ -13,6 +13,9 @@ namespace fs = std::filesystem;
 /// Throws `InputError` if the file cannot be read or is longer than `limit` bytes.
 std::string read_file(const fs::path& path, size_t limit);
 
+/// Up to `count` bytes from its start. Throws `InputError`.
+std::string read_head(const fs::path& path, size_t count);
+
 /// A unique name beside a file, to write to first. If never committed, it is removed.
 class Draft {
 public:

@@ -1,5 +1,6 @@
 #include "app/io/scene_file.hpp"
 
+#include "app/io/scene_assets.hpp"
 #include "app/io/toml_values.hpp"
 #include "sim/errors.hpp"
 #include "sim/scene/plan.hpp"
@@ -19,7 +20,7 @@ constexpr size_t max_scene_bytes = size_t{64} << 20U;
 class SceneReader {
 public:
     explicit SceneReader(const SceneSource& source)
-        : label_(source.label), root_(parse_toml(source.text, source.label)) {}
+        : source_(&source), label_(source.label), root_(parse_toml(source.text, source.label)) {}
 
     Scene read(std::span<const std::string> settings) {
         try {
@@ -34,7 +35,8 @@ public:
             for (const std::string& setting : settings) {
                 apply(setting);
             }
-            plan_scene(scene_);
+            attach_files(scene_, *source_);
+            scene_.imported_speed = plan_scene(scene_).imported_speed;
             return scene_;
         } catch (const ParameterError& error) {
             throw InputError(std::format("{}: {}", origin_of(error.key()), error.what()));
@@ -143,6 +145,7 @@ private:
         parameter.store(value_for(parameter, typed));
     }
 
+    const SceneSource* source_;
     std::string label_;
     toml::table root_;
     Scene scene_;

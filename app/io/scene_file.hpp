@@ -4,6 +4,7 @@
 #include "app/io/files.hpp"
 #include "sim/scene/scene.hpp"
 
+#include <map>
 #include <span>
 
 namespace tumble {
@@ -13,7 +14,12 @@ constexpr int64_t scene_format = 1;
 struct SceneSource {
     std::string label; ///< For messages.
     std::string text;
-    fs::path file; ///< Empty for a built-in scene.
+    fs::path file; ///< Empty for a built-in scene. The scene's relative paths start beside it.
+
+    // For the scene of a checkpoint.
+    std::map<std::string, std::shared_ptr<const Asset>> stored{}; ///< By `asset_key`.
+    std::vector<fs::path> made_from{};
+    bool is_sealed = false; ///< Whether it may use the stored files only.
 };
 
 std::vector<SceneSource> built_in_scenes();

@@ -124,7 +124,8 @@ std::string scene_text(Scene scene, std::string_view earlier) {
         }
         text += comments.take(parameter.key);
         if (const Value value = parameter.get();
-            value != Value{Automatic{}} && value != Value{""}) {
+            value != Value{Automatic{}} && value != Value{""} &&
+            (parameter.relevant || value != parameter.spec.initial)) {
             text += std::format("{} = {}\n", parameter.spec.name, to_text(value));
         }
     }

@@ -9,13 +9,31 @@
 namespace tumble {
 namespace {
 
+/// Whether the array holds numbers alone. If so, they are appended.
+bool take_numbers(const toml::array& array, std::vector<double>& values) {
+    if (!std::all_of(array.begin(), array.end(), [](auto& it) { return it.is_number(); })) {
+        return false;
+    }
+    for (const toml::node& node : array) {
+        values.push_back(node.value_or(NAN + 0.0));
+    }
+    return true;
+}
+
 std::optional<Value> array_value(const toml::array& array) {
+    Numbers numbers;
+    if (std::vector<double>& it = numbers.values; take_numbers(array, it)) {
+        return it.size() == 3 ? Value(glm::dvec3(it[0], it[1], it[2])) : numbers;
+    }
+    numbers.width = array[0].is_array() ? array[0].as_array()->size() : 0;
+    if (std::all_of(array.begin(), array.end(), [&](const toml::node& row) {
+            return row.is_array() && row.as_array()->size() == numbers.width &&
+                   take_numbers(*row.as_array(), numbers.values);
+        })) {
+        return numbers;
+    }
     if (array.size() != 3) {
         return std::nullopt;
-    }
-    if (std::all_of(array.begin(), array.end(), [](auto& it) { return it.is_number(); })) {
-        return glm::dvec3(array[0].value_or(NAN + 0.0), array[1].value_or(NAN + 0.0),
-                          array[2].value_or(NAN + 0.0));
     }
     Words words;
     for (const toml::node& axis : array) {
@@ -32,7 +50,8 @@ std::optional<Value> array_value(const toml::array& array) {
     return words;
 }
 
-/// The text as one TOML value, if it is one.
+} // namespace
+
 std::optional<Value> parse_value(const std::string& text) {
     try {
         const toml::table table = toml::parse("value = " + text);
@@ -41,8 +60,6 @@ std::optional<Value> parse_value(const std::string& text) {
         return std::nullopt;
     }
 }
-
-} // namespace
 
 toml::table parse_toml(std::string_view text, const std::string& label) {
     try {
@@ -102,7 +119,7 @@ Value value_for(const Parameter& parameter, const std::string& typed) {
     const char* const end = typed.data() + typed.size();
     if (parameter.type == Type::text && !(value && std::holds_alternative<std::string>(*value))) {
         value = typed;
-    } else if (!value && parameter.type == Type::vector) {
+    } else if (!value && (parameter.type == Type::vector || parameter.type == Type::numbers)) {
         value = parse_value('[' + typed + ']');
     } else if (!value &&
                std::from_chars(typed.data(), end, number) == std::from_chars_result{end, {}}) {

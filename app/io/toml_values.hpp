@@ -32,6 +32,9 @@ std::pair<std::string, std::string> split_setting(const std::string& setting);
 /// Empty if no parameter takes a value of that shape.
 std::optional<Value> to_value(const toml::node& node);
 
+/// The text as one TOML value, if it is one.
+std::optional<Value> parse_value(const std::string& text);
+
 /// The node as the parameter's checked value. Throws `ParameterError`.
 Value value_for(const Parameter& parameter, const toml::node& node);
 

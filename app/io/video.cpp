@@ -7,7 +7,9 @@
 
 namespace tumble {
 
-Video::Video(const fs::path& path, glm::ivec2 size, double frame_time) : draft_(path) {
+Video::Video(const fs::path& path, glm::ivec2 size, double frame_time,
+             std::function<bool()> is_stopping)
+    : is_stopping_(std::move(is_stopping)), draft_(path) {
 #ifdef SIGPIPE
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); // If ffmpeg quits, a write should fail.
 #endif
@@ -47,21 +49,31 @@ Video::Video(const fs::path& path, glm::ivec2 size, double frame_time) : draft_(
 
 void Video::add(const render::Image& image) {
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(image.pixels.data());
-    for (size_t left = 4 * image.pixels.size(); left > 0;) {
+    for (size_t left = 4 * image.pixels.size(); left > 0 && !ended_;) {
         const auto [written, error] = ffmpeg_.write(bytes, left);
         if (error && error != std::errc::interrupted) {
-            throw RunError("ffmpeg stopped taking frames; its message is above");
+            end();
+            return;
         }
         bytes += error ? 0 : written;
         left -= error ? 0 : written;
     }
 }
 
-void Video::finish() {
+void Video::end() {
+    // Ctrl-C reaches ffmpeg too. It then completes the file with the frames that it has.
+    constexpr int interrupted = 255;
     const std::error_code closing = ffmpeg_.close(reproc::stream::in);
     if (const auto [status, error] = ffmpeg_.wait(reproc::infinite);
-        closing || error || status != 0) {
+        closing || error || (status != 0 && !(status == interrupted && is_stopping_()))) {
         throw RunError("ffmpeg failed; its message is above");
+    }
+    ended_ = true;
+}
+
+void Video::finish() {
+    if (!ended_) {
+        end();
     }
     draft_.commit();
 }

@@ -130,7 +130,7 @@ std::vector<CheckResult> check_test(Platform& platform, const fs::path& folder, 
                                  : CheckResult{name, Verdict::skipped, "not in test.toml"});
     };
     add("stored picture", plan.stored_picture, [&](CheckResult& result) {
-        check_picture(platform, read_checkpoint(folder / test_file::stored_state),
+        check_picture(platform, read_checkpoint(folder / test_file::stored_state).run,
                       folder / test_file::stored_picture, plan.size, result);
     });
     try {

@@ -1,5 +1,6 @@
 #include "app/workbench/document.hpp"
 
+#include "app/io/scene_assets.hpp"
 #include "app/io/scene_text.hpp"
 #include "sim/errors.hpp"
 
@@ -42,26 +43,6 @@ Scene baseline_of(const SceneSource& source, const Scene& with_settings) {
 
 } // namespace
 
-std::map<std::string, Value> values_of(const Scene& scene) {
-    Scene copy = without_events(scene);
-    std::map<std::string, Value> values;
-    for (const Parameter& parameter : parameters(copy)) {
-        values.emplace(parameter.key, parameter.get());
-    }
-    return values;
-}
-
-Simulation::Changes differences(const Scene& from, const Scene& to) {
-    Simulation::Changes changes;
-    const std::map<std::string, Value> old = values_of(from);
-    for (const auto& [key, value] : values_of(to)) {
-        if (!old.contains(key) || old.at(key) != value) {
-            changes.emplace_back(key, value);
-        }
-    }
-    return changes;
-}
-
 Document::Document(SceneSource source, std::vector<std::string> settings)
     : source_(std::move(source)), settings_(std::move(settings)),
       scene_(load_scene(source_, settings_)),
@@ -69,9 +50,9 @@ Document::Document(SceneSource source, std::vector<std::string> settings)
       written_(write_time(source_.file)) {}
 
 /// Returns the values that were there.
-Simulation::Changes Document::exchange(const Simulation::Changes& changes) {
+Changes Document::exchange(const Changes& changes) {
     const std::vector<Parameter> table = parameters(scene_);
-    Simulation::Changes earlier;
+    Changes earlier;
     for (const auto& [key, value] : changes) {
         const Parameter& parameter = find_parameter(table, key);
         static_cast<void>(parameter.checked(value));
@@ -83,8 +64,8 @@ Simulation::Changes Document::exchange(const Simulation::Changes& changes) {
     return earlier;
 }
 
-void Document::edit(const Simulation::Changes& changes, bool merge) {
-    Simulation::Changes earlier = exchange(changes);
+void Document::edit(const Changes& changes, bool merge) {
+    Changes earlier = exchange(changes);
     if (std::ranges::all_of(changes, is_camera)) {
         return;
     }
@@ -95,16 +76,17 @@ void Document::edit(const Simulation::Changes& changes, bool merge) {
     redo_.clear();
 }
 
-Simulation::Changes Document::travel(std::vector<Simulation::Changes>& from,
-                                     std::vector<Simulation::Changes>& to) {
+Changes Document::travel(std::vector<Changes>& from, std::vector<Changes>& to) {
     if (from.empty()) {
         return {};
     }
-    Simulation::Changes changes = std::move(from.back());
+    Changes changes = std::move(from.back());
     from.pop_back();
     to.push_back(exchange(changes));
     return changes;
 }
+
+void Document::refresh_files() { attach_files(scene_, source_); }
 
 void Document::replace(Scene scene) {
     scene_ = std::move(scene);
@@ -128,11 +110,19 @@ std::string Document::changes_as_options() const {
 }
 
 void Document::save_as(const fs::path& file) {
-    SceneSource saved{file.string(), scene_text(scene_, source_.text), file};
+    refresh_files();
     plan_scene(scene_);
-    load_scene(saved);
+    for (const fs::path& input : inputs_of(scene_, source_)) {
+        if (same_file(input, file) && input != source_.file && extension_of(input) != ".toml") {
+            throw InputError(std::format("{} is one of the scene's own files", file.string()));
+        }
+    }
     prepare_output(file);
+    const Scene moved = relocated(scene_, source_, file, false);
+    SceneSource saved{file.string(), scene_text(moved, source_.text), file};
+    load_scene(saved);
     write_file(file, saved.text);
+    scene_ = moved;
     source_ = std::move(saved);
     settings_.clear();
     baseline_ = scene_;

@@ -8,8 +8,6 @@
 
 namespace tumble {
 
-std::map<std::string, Value> values_of(const Scene& scene);
-
 class Document {
 public:
     /// `settings` are KEY=VALUE, and apply again at each reload. Throws `InputError`.
@@ -22,13 +20,16 @@ public:
 
     /// With `merge`, undo takes this and the last edit of the same keys back together.
     /// The camera is not undone, and does not count as unsaved.
-    void edit(const Simulation::Changes& changes, bool merge = false);
+    void edit(const Changes& changes, bool merge = false);
 
     [[nodiscard]] bool can_undo() const { return !undo_.empty(); }
     [[nodiscard]] bool can_redo() const { return !redo_.empty(); }
     /// Each returns what it changed.
-    Simulation::Changes undo() { return travel(undo_, redo_); }
-    Simulation::Changes redo() { return travel(redo_, undo_); }
+    Changes undo() { return travel(undo_, redo_); }
+    Changes redo() { return travel(redo_, undo_); }
+
+    /// Reads the files that the scene names, if they are new or have changed.
+    void refresh_files();
 
     /// Takes a recording in place of the scene.
     void replace(Scene scene);
@@ -46,21 +47,17 @@ public:
     [[nodiscard]] Document reloaded() const;
 
 private:
-    Simulation::Changes travel(std::vector<Simulation::Changes>& from,
-                               std::vector<Simulation::Changes>& to);
-    Simulation::Changes exchange(const Simulation::Changes& changes);
+    Changes travel(std::vector<Changes>& from, std::vector<Changes>& to);
+    Changes exchange(const Changes& changes);
 
     SceneSource source_;
     std::vector<std::string> settings_;
     Scene scene_;
     Scene baseline_;
     std::optional<Scene> opened_; ///< As it was opened or saved. Empty after a recording.
-    std::vector<Simulation::Changes> undo_;
-    std::vector<Simulation::Changes> redo_;
+    std::vector<Changes> undo_;
+    std::vector<Changes> redo_;
     fs::file_time_type written_;
 };
-
-/// The values of `to` that differ in `from` or are not there. Events are not looked at.
-Simulation::Changes differences(const Scene& from, const Scene& to);
 
 } // namespace tumble

@@ -22,7 +22,7 @@ Inspection inspect_particle(Simulation& simulation, uint32_t id) {
                      subcell >> subcell_bits,
                      simulation.coordinates().to_metres(place.point),
                      motion.velocity,
-                     simulation.moment().kinds[place.kind].radius,
+                     simulation.kinds()[place.kind].radius,
                      {}};
     for (const ContactPair& pair : solver.contacts(id)) {
         found.neighbours.push_back(pair.other);
@@ -39,7 +39,16 @@ Player::Player(Platform& platform, const Scene& scene, SortChoice sort)
 
 void Player::restart(const Scene& scene) {
     interrupt();
-    loop_ = std::make_unique<FrameLoop>(*platform_, scene, sort_);
+    take(std::make_unique<FrameLoop>(*platform_, scene, sort_));
+}
+
+void Player::resume(SavedRun run) {
+    interrupt();
+    take(std::make_unique<FrameLoop>(*platform_, std::move(run), sort_));
+}
+
+void Player::take(std::unique_ptr<FrameLoop> loop) {
+    loop_ = std::move(loop);
     wanted_.clear();
     pending_.clear();
     errands_.clear();
@@ -137,6 +146,9 @@ void Player::end_frame() {
                                  std::max<double>(statistics_.occupied_cells, 1));
     monitors_.fullest_cell.add(statistics_.fullest_cell);
     show();
+    if (on_frame) {
+        on_frame(simulation);
+    }
 }
 
 /// Copies out what the panels read, since the simulation is the worker's for most of the time.
@@ -151,13 +163,13 @@ void Player::show() {
         }
     }
     inspection_.reset();
-    if (inspected_ && *inspected_ < simulation.size()) {
+    if (inspected_ && *inspected_ < simulation.moment().next_id) {
         inspection_ = inspect_particle(simulation, *inspected_);
     }
     device_bytes_ = platform_->device->usage().bytes_in_use;
 }
 
-void Player::set(const Simulation::Changes& changes) {
+void Player::set(const Changes& changes) {
     Scene changed = scene_;
     const std::vector<Parameter> table = parameters(changed);
     for (const auto& [key, value] : changes) {
@@ -242,7 +254,7 @@ void Player::rewind_unstable() {
 
 void Player::wait() { collect(no_deadline()); }
 
-Simulation& Player::settle() {
+Simulation& Player::finish_frame() {
     wait();
     while (busy() || loop_->simulation().moment().step_in_frame != 0) {
         // With the clock at a stop, only what was asked for happens.
@@ -251,6 +263,11 @@ Simulation& Player::settle() {
         update(0, no_deadline());
         playback = before;
     }
+    return loop_->simulation();
+}
+
+Simulation& Player::settle() {
+    finish_frame();
     go_on();
     return loop_->simulation();
 }

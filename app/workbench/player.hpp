@@ -53,9 +53,10 @@ public:
 
     /// If this throws, the old run stays.
     void restart(const Scene& scene);
+    void resume(SavedRun run);
 
     /// From the next frame on, and again after a rewind. Throws `ParameterError`, changing nothing.
-    void set(const Simulation::Changes& changes);
+    void set(const Changes& changes);
     void drop(const Fill& fill);
     void set_sort(SortChoice sort);
     void scrub_to(size_t snapshot);
@@ -64,8 +65,9 @@ public:
 
     /// Waits for the worker, after which the device is free until the next `update`.
     void wait();
-    /// Finishes the frame under way, takes the state shown as the present, and lends the
-    /// simulation.
+    /// Finishes the frame under way, and lends the simulation.
+    Simulation& finish_frame();
+    /// The same, and takes the state shown as the present.
     Simulation& settle();
 
     /// The running values, with the changes that wait for the next frame.
@@ -83,8 +85,11 @@ public:
     [[nodiscard]] double seconds_simulated() const { return seconds_simulated_; }
 
     Playback playback;
+    /// Called after each frame that is played, while the simulation is free.
+    std::function<void(Simulation&)> on_frame;
 
 private:
+    void take(std::unique_ptr<FrameLoop> loop);
     void start_frame();
     bool collect(Worker::Clock::time_point deadline);
     void end_frame();

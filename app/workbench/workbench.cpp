@@ -1,5 +1,6 @@
 #include "app/workbench/workbench.hpp"
 
+#include "app/io/scene_assets.hpp"
 #include "app/io/scene_text.hpp"
 #include "app/regression/calibration.hpp"
 #include "sim/errors.hpp"
@@ -15,7 +16,7 @@ constexpr double disk_check_seconds = 0.25;
 bool goes_by_count(const Fill& fill) { return fill.count && !fill.radius; }
 
 /// The changes that need a restart, or those that do not.
-Simulation::Changes those_that(bool need_restart, Simulation::Changes changes, const Scene& scene) {
+Changes those_that(bool need_restart, Changes changes, const Scene& scene) {
     Scene copy = without_events(scene);
     const std::vector<Parameter> table = parameters(copy);
     std::erase_if(changes, [&](const auto& change) {
@@ -38,12 +39,12 @@ bool differs_at_the_start(const Scene& from, const Scene& to) {
 
 } // namespace
 
-Simulation::Changes scaled_counts(const Scene& scene, int64_t total) {
+Changes scaled_counts(const Scene& scene, int64_t total) {
     double now = 0;
     for (const Fill& fill : scene.fills) {
         now += goes_by_count(fill) ? static_cast<double>(fill.count.value_or(0)) : 0;
     }
-    Simulation::Changes changes;
+    Changes changes;
     for (size_t i = 0; i < scene.fills.size(); ++i) {
         if (goes_by_count(scene.fills[i])) {
             const double share =
@@ -74,7 +75,9 @@ std::vector<std::string> counts_to_suit(const Platform& platform, const Scene& s
 
 Workbench::Workbench(Platform& platform, Document document, SortChoice sort)
     : platform_(&platform), document_(std::move(document)),
-      player_(platform, document_.scene(), sort), started_from_(document_.scene()) {}
+      player_(platform, document_.scene(), sort), started_from_(document_.scene()) {
+    player_.on_frame = [this](Simulation& simulation) { exports_.at_frame(simulation); };
+}
 
 bool Workbench::attempt(const std::function<void()>& action) {
     try {
@@ -111,11 +114,15 @@ void Workbench::update(double wall_seconds, Worker::Clock::time_point deadline) 
         if (test_maker_.busy() && test_maker_.collect(Worker::Clock::now())) {
             const NewTest test = std::exchange(new_test_, {});
             attempt([&] { player_.wait(); }); // An unstable frame must not cost the finished test.
-            write_file(test.folder / test_file::scene,
-                       scene_text(test.scene, document_.source().text));
+            const fs::path file = test.folder / test_file::scene;
+            write_file(
+                file, scene_text(relocated(test.scene, test.source, file, true), test.source.text));
             write_goldens(*platform_, test.folder, test.plan, test.observed);
             write_plan(test.folder, test.plan);
             tell(std::format("Saved the test. Run it with: tumble check {}", test.folder.string()));
+        }
+        if (const std::optional<fs::path> file = exports_.finished()) {
+            tell("Saved " + file->string());
         }
         player_.update(wall_seconds, deadline);
     });
@@ -126,11 +133,11 @@ void Workbench::document_changed() {
     needs_restart_ = differs_at_the_start(started_from_, document_.scene());
 }
 
-void Workbench::send_to_run(const Simulation::Changes& changes) {
+void Workbench::send_to_run(const Changes& changes) {
     player_.set(those_that(false, changes, document_.scene()));
 }
 
-bool Workbench::edit(const Simulation::Changes& changes, bool merge) {
+bool Workbench::edit(const Changes& changes, bool merge) {
     return attempt([&] {
         if (recording_ && !those_that(true, changes, document_.scene()).empty()) {
             throw InputError(
@@ -142,7 +149,7 @@ bool Workbench::edit(const Simulation::Changes& changes, bool merge) {
     });
 }
 
-void Workbench::act(const Simulation::Changes& changes) {
+void Workbench::act(const Changes& changes) {
     attempt([&] { player_.set(changes); });
 }
 
@@ -170,7 +177,10 @@ void Workbench::redo() {
 
 void Workbench::restart() {
     attempt([&] {
+        document_.refresh_files();
+        stop_series();
         player_.restart(document_.scene());
+        resumed_.clear();
         started_from_ = document_.scene();
         needs_restart_ = false;
         notice.reset();
@@ -186,8 +196,14 @@ void Workbench::set_particle_count(int64_t total) {
     }
 }
 
-void Workbench::adopt(Document document) {
-    player_.restart(document.scene());
+void Workbench::adopt(Document document, std::optional<SavedRun> saved) {
+    stop_series();
+    if (saved) {
+        player_.resume(*std::move(saved));
+    } else {
+        player_.restart(document.scene());
+    }
+    resumed_ = saved ? document.source().label : "";
     document_ = std::move(document);
     started_from_ = document_.scene();
     recording_ = reload_waits_ = false;
@@ -196,7 +212,42 @@ void Workbench::adopt(Document document) {
 }
 
 void Workbench::open_file(const fs::path& file) {
-    attempt([&] { adopt({read_scene(file), {}}); });
+    attempt([&] {
+        if (is_checkpoint(file) || extension_of(file) == ".checkpoint") {
+            resume(read_checkpoint(file));
+        } else if (extension_of(file) == ".toml") {
+            adopt({read_scene(file), {}});
+        } else {
+            adopt({scene_around(file), {}});
+            player_.playback.set_paused(true);
+        }
+    });
+}
+
+void Workbench::resume(Checkpoint checkpoint, const Changes& changes) {
+    attempt([&] {
+        adopt({std::move(checkpoint.source), {}}, std::move(checkpoint.run));
+        player_.set(changes);
+        player_.playback.set_paused(true);
+        tell(std::format("Paused where the checkpoint was saved, at t = {:.4g} s.",
+                         player_.facts().time));
+    });
+}
+
+void Workbench::write(const OutputPlan& plan) {
+    attempt([&] {
+        const std::vector<fs::path> inputs = inputs_of(document_.scene(), document_.source());
+        prepare_outputs(plan, player_.scene(), inputs, resumed_);
+        exports_.start(plan, inputs, !resumed_.empty(),
+                       plan.checkpoint.empty() ? player_.finish_frame() : player_.settle());
+    });
+}
+
+void Workbench::stop_series() {
+    if (exports_.has_series()) {
+        attempt([&] { player_.finish_frame(); }); // If it is unstable, the last good one ends them.
+        attempt([&] { exports_.stop_series(player_.finish_frame()); });
+    }
 }
 
 void Workbench::open_built_in(const std::string& name) {
@@ -273,7 +324,7 @@ void Workbench::save_as_test(const fs::path& folder) {
                 std::format("{} is not empty; a test needs a new folder.", folder.string()));
         }
         prepare_folder(folder);
-        new_test_ = {folder, script_so_far(), {}, {}};
+        new_test_ = {folder, script_so_far(), document_.source(), {}, {}};
         player_.playback.set_paused(true);
         const PlatformRequest request{{.backend = platform_->device->backend()}, {}};
         test_maker_.start(
@@ -294,7 +345,8 @@ void Workbench::save_timings(const fs::path& file) {
                 text += std::format("{},{},{}\n", name_of(stage), i, series[i]);
             }
         }
-        prepare_output(file);
+        prepare_outputs({}, player_.scene(), inputs_of(document_.scene(), document_.source()),
+                        resumed_, {file});
         write_file(file, text);
         tell("Saved " + file.string());
     });

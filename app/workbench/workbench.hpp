@@ -2,8 +2,10 @@
 // notice.
 #pragma once
 
+#include "app/io/checkpoint.hpp"
 #include "app/regression/check.hpp"
 #include "app/workbench/document.hpp"
+#include "app/workbench/exports.hpp"
 #include "app/workbench/player.hpp"
 
 namespace tumble {
@@ -11,15 +13,15 @@ namespace tumble {
 struct Notice {
     std::string text;
     bool is_error = false;
-    Simulation::Changes remedy{}; ///< An edit that would mend it.
-    double age = 0;               ///< s
+    Changes remedy{}; ///< An edit that would mend it.
+    double age = 0;   ///< s
 };
 
 /// `--set` options that scale a scene's counts to what the platform runs at a lively pace.
 std::vector<std::string> counts_to_suit(const Platform& platform, const Scene& scene);
 
 /// The fills that go by count, scaled together to this total. Empty if there are none.
-Simulation::Changes scaled_counts(const Scene& scene, int64_t total);
+Changes scaled_counts(const Scene& scene, int64_t total);
 
 class Workbench {
 public:
@@ -35,9 +37,9 @@ public:
     [[nodiscard]] bool needs_restart() const { return needs_restart_; }
 
     /// Changes the scene and, where no restart is needed, the run.
-    bool edit(const Simulation::Changes& changes, bool merge = false);
+    bool edit(const Changes& changes, bool merge = false);
     /// Changes the run only, as the mouse does.
-    void act(const Simulation::Changes& changes);
+    void act(const Changes& changes);
     /// Drops a ball of spheres like the first fill's, as large as the tool.
     void drop_ball(glm::dvec3 centre);
     void undo();
@@ -45,7 +47,9 @@ public:
     void restart();
     void set_particle_count(int64_t total);
 
-    // These two discard unsaved edits.
+    // These three discard unsaved edits.
+    void resume(Checkpoint checkpoint, const Changes& changes = {});
+    /// A scene, a checkpoint or a file of particles.
     void open_file(const fs::path& file);
     void open_built_in(const std::string& name);
     bool save_as(const fs::path& file);
@@ -66,6 +70,12 @@ public:
 
     void save_timings(const fs::path& file);
 
+    /// Writes the state shown and, if the plan has a series or an interval, later ones as they are
+    /// played, until that is stopped or the run starts again.
+    void write(const OutputPlan& plan);
+    [[nodiscard]] bool writing_series() const { return exports_.has_series(); }
+    void stop_series();
+
     /// Runs the action, and turns what it throws into the notice.
     bool attempt(const std::function<void()>& action);
     void tell(std::string text) { notice = Notice{std::move(text)}; }
@@ -76,18 +86,21 @@ private:
     struct NewTest {
         fs::path folder;
         Scene scene;
+        SceneSource source;
         TestPlan plan;
         Observation observed;
     };
 
-    void send_to_run(const Simulation::Changes& changes);
-    void adopt(Document document);
+    void send_to_run(const Changes& changes);
+    void adopt(Document document, std::optional<SavedRun> saved = {});
     void document_changed();
     Scene script_so_far();
 
     Platform* platform_;
     Document document_;
     Player player_;
+    Exports exports_;
+    fs::path resumed_; ///< The checkpoint that this run came from, if any.
     Scene started_from_;
     bool unsaved_ = false;
     bool needs_restart_ = false;

@@ -2,6 +2,7 @@
 
 #include "sim/errors.hpp"
 #include "sim/grid/hash_grid.hpp"
+#include "sim/scene/file_fill.hpp"
 
 #include <format>
 #include <unordered_set>
@@ -130,9 +131,7 @@ void choose_radius(FillPlan& plan, uint64_t count) {
 }
 
 void check_radius(const Scene& scene, const FillPlan& plan) {
-    const glm::dvec3 extent = scene.domain.max - scene.domain.min;
-    const double longest = std::max({extent.x, extent.y, extent.z});
-    const double smallest = std::max(longest / (2.0 * max_cells_per_axis), 1e-6);
+    const double smallest = smallest_radius(scene.domain);
     if (plan.radius < smallest) {
         refuse(plan, scene.fills[plan.fill].radius ? "radius" : "count",
                std::format("a radius of {:.3g} m is below the limit of {:.3g} m for this domain",
@@ -171,7 +170,15 @@ void size_fill(const Scene& scene, FillPlan& plan) {
 
 } // namespace
 
+double smallest_radius(const Domain& domain) {
+    const glm::dvec3 extent = domain.max - domain.min;
+    return std::max(std::max({extent.x, extent.y, extent.z}) / (2.0 * max_cells_per_axis), 1e-6);
+}
+
 FillPlan plan_fill(const Scene& scene, size_t fill, const std::vector<Region>& taken) {
+    if (!scene.fills[fill].file.path.empty()) {
+        return plan_file_fill(scene, fill);
+    }
     FillPlan plan;
     plan.fill = fill;
     plan.region = Region::of(scene.fills[fill], scene.domain);
@@ -184,6 +191,10 @@ FillPlan plan_fill(const Scene& scene, size_t fill, const std::vector<Region>& t
     std::ranges::copy_if(taken, std::back_inserter(plan.obstacles),
                          [&](const Region& it) { return it.bounds_overlap(plan.bounds); });
     size_fill(scene, plan);
+    const size_t material = material_of(scene, fill);
+    plan.kinds = {make_kind(plan.radius,
+                            scene.materials[material].density.value_or(default_density), material,
+                            scene.fills[fill].frozen)};
     return plan;
 }
 
@@ -213,24 +224,18 @@ std::vector<FillPlan> plan_fills(const Scene& scene) {
     return plans;
 }
 
-Kind kind_of(const Scene& scene, const FillPlan& plan) {
-    const double density = scene.materials[material_of(scene, plan.fill)].density;
-    const auto radius = static_cast<float>(plan.radius);
-    return {radius, static_cast<float>(1 / (density * sphere_volume(radius)))};
-}
-
-void add_fill(const Scene& scene, const FillPlan& plan, const Body& ball, Particles& particles,
-              std::vector<Origin>& origins) {
+void add_fill(const Scene& scene, const FillPlan& plan, const Body& ball, Population& population) {
     const Fill& fill = scene.fills[plan.fill];
+    if (!fill.file.path.empty()) {
+        add_file_fill(scene, plan, population);
+        return;
+    }
+    const Particles& particles = population.particles();
     const Coordinates coordinates = Coordinates::spanning(scene.domain.min, scene.domain.max);
-    const auto material = static_cast<std::uint8_t>(material_of(scene, plan.fill));
     const auto seed = static_cast<uint32_t>(scene.simulation.seed);
-
-    const Kind wanted = kind_of(scene, plan);
-    const auto kind =
-        static_cast<uint32_t>(std::ranges::find(particles.kinds, wanted) - particles.kinds.begin());
-    if (kind == particles.kinds.size()) {
-        particles.kinds.push_back(wanted);
+    const uint32_t kind = population.number_of(plan.kinds.front());
+    if (plan.count > max_id - particles.next_id) {
+        refuse(plan, "count", std::format("the ids would pass the limit of {}", max_id));
     }
 
     TakenSites taken(plan, std::sqrt(3.0) * fill.jitter * plan.radius);
@@ -243,18 +248,16 @@ void add_fill(const Scene& scene, const FillPlan& plan, const Body& ball, Partic
         }
     }
 
-    const glm::dvec3 to_byte = 255.0 / (plan.bounds.max - plan.bounds.min);
     visit_sites(plan, plan.count, [&](glm::dvec3 site) {
         if (taken.contains(site)) {
             return;
         }
-        const auto id = static_cast<uint32_t>(origins.size());
+        const uint32_t id = particles.next_id;
         const glm::dvec3 jitter = glm::dvec3(random_vector(seed, id)) * (fill.jitter * plan.radius);
         const glm::dvec3 position = glm::clamp(site + jitter, scene.domain.min + plan.radius,
                                                scene.domain.max - plan.radius);
-        particles.places.push_back({coordinates.to_fixed(position), kind});
-        particles.motions.push_back({fill.velocity, id});
-        origins.push_back({(site - plan.bounds.min) * to_byte, material});
+        population.add({coordinates.to_fixed(position), kind}, {fill.velocity, id}, {},
+                       (site - plan.bounds.min) / (plan.bounds.max - plan.bounds.min));
     });
 }
 

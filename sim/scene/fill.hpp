@@ -2,7 +2,7 @@
 // exists.
 #pragma once
 
-#include "sim/particles.hpp"
+#include "sim/scene/population.hpp"
 #include "sim/scene/region.hpp"
 #include "sim/spheres/ball.hpp"
 
@@ -16,6 +16,8 @@ struct FillPlan {
     std::vector<Region> obstacles; ///< The ball and earlier fills: their places stay empty.
     double radius = 0;
     uint32_t count = 0;
+    std::vector<Kind> kinds; ///< The limiting ones.
+    double top_speed = 0;    ///< m/s, of a file's particles.
 };
 
 /// Throws `ParameterError` if a fill has no room, or passes a limit on size or count.
@@ -24,11 +26,11 @@ std::vector<FillPlan> plan_fills(const Scene& scene);
 /// For a timed fill, which does not depend on the others.
 FillPlan plan_fill(const Scene& scene, size_t fill, const std::vector<Region>& taken = {});
 
-Kind kind_of(const Scene& scene, const FillPlan& plan);
+/// The limit that the grid sets, in metres.
+double smallest_radius(const Domain& domain);
 
-/// Appends the plan's spheres, with ids that follow on from `origins`. A timed fill leaves out
-/// those that would overlap a particle or the ball.
-void add_fill(const Scene& scene, const FillPlan& plan, const Body& ball, Particles& particles,
-              std::vector<Origin>& origins);
+/// Appends the plan's spheres. A timed fill leaves out those that would overlap a particle or the
+/// ball.
+void add_fill(const Scene& scene, const FillPlan& plan, const Body& ball, Population& population);
 
 } // namespace tumble

@@ -34,6 +34,30 @@ std::optional<double> as_number(const Value& value) {
     return number != nullptr ? std::optional(*number) : std::nullopt;
 }
 
+constexpr size_t longest_list = 100'000;
+
+/// The width of a row is that of the default.
+std::optional<Value> as_numbers(const Spec& spec, const Value& value) {
+    Numbers numbers;
+    if (const auto* vector = std::get_if<glm::dvec3>(&value)) {
+        numbers.values = {vector->x, vector->y, vector->z};
+    } else if (const std::optional<double> number = as_number(value)) {
+        numbers.values = {*number};
+    } else if (const auto* given = std::get_if<Numbers>(&value)) {
+        numbers = *given;
+    } else {
+        return std::nullopt;
+    }
+    const size_t width = std::get<Numbers>(spec.initial).width;
+    const bool good = (numbers.values.empty() || numbers.width == width) &&
+                      numbers.values.size() <= longest_list &&
+                      std::ranges::all_of(numbers.values, [&](double x) {
+                          return x >= spec.range.min && x <= spec.range.max;
+                      });
+    numbers.width = width;
+    return good ? std::optional<Value>(numbers) : std::nullopt;
+}
+
 std::optional<Value> convert(const Parameter& parameter, const Value& value) {
     const auto in_range = [&](double x) {
         return x >= parameter.spec.range.min && x <= parameter.spec.range.max;
@@ -71,6 +95,8 @@ std::optional<Value> convert(const Parameter& parameter, const Value& value) {
     case Type::faces:
         return keep_if(words != nullptr && words->size() == 6 &&
                        std::ranges::all_of(*words, is_choice));
+    case Type::numbers:
+        return as_numbers(parameter.spec, value);
     }
     return std::nullopt;
 }
@@ -84,6 +110,11 @@ std::string Parameter::expectation() const {
     std::string words;
     for (const std::string_view choice : choices) {
         words += std::format("{}\"{}\"", words.empty() ? "" : " or ", choice);
+    }
+    if (type == Type::numbers) {
+        const size_t width = std::get<Numbers>(spec.initial).width;
+        return std::format("a list of {}numbers, each {}",
+                           width == 0 ? "" : std::format("rows of {} ", width), limits);
     }
     const std::array<std::string, 7> by_type{"true or false",
                                              "a whole number " + limits,
@@ -130,6 +161,26 @@ const Parameter& find_parameter(std::span<const Parameter> table, std::string_vi
     }
     throw ParameterError(std::string(key),
                          std::format("no such key; did you mean {}?", nearest_word(key, keys)));
+}
+
+std::map<std::string, Value> values_of(const Scene& scene) {
+    Scene copy = without_events(scene);
+    std::map<std::string, Value> values;
+    for (const Parameter& parameter : parameters(copy)) {
+        values.emplace(parameter.key, parameter.get());
+    }
+    return values;
+}
+
+Changes differences(const Scene& from, const Scene& to) {
+    Changes changes;
+    const std::map<std::string, Value> old = values_of(from);
+    for (const auto& [key, value] : values_of(to)) {
+        if (!old.contains(key) || old.at(key) != value) {
+            changes.emplace_back(key, value);
+        }
+    }
+    return changes;
 }
 
 void set_parameter(Scene& scene, std::string_view key, const Value& value) {

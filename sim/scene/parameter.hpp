@@ -4,11 +4,12 @@
 #include "sim/scene/scene.hpp"
 
 #include <functional>
+#include <map>
 #include <span>
 
 namespace tumble {
 
-enum class Type { flag, integer, number, vector, text, choice, faces };
+enum class Type { flag, integer, number, vector, text, choice, faces, numbers };
 
 enum class Effect {
     live,    ///< From the next frame on.
@@ -39,6 +40,7 @@ struct Parameter {
     Type type{};
     bool may_be_automatic = false;
     std::vector<std::string_view> choices;
+    bool relevant = true; ///< Whether it has a use, given the rest of the scene.
     std::function<Value()> get;
     std::function<void(const Value&)> store;
 
@@ -59,6 +61,13 @@ std::vector<Parameter> parameters(Scene& scene);
 
 /// Looks up a key or alias. Throws `ParameterError`, with the nearest key, if there is none.
 const Parameter& find_parameter(std::span<const Parameter> table, std::string_view key);
+
+using Changes = std::vector<std::pair<std::string, Value>>;
+
+std::map<std::string, Value> values_of(const Scene& scene);
+
+/// The values of `to` that differ in `from` or are not there. Events are not looked at.
+Changes differences(const Scene& from, const Scene& to);
 
 void set_parameter(Scene& scene, std::string_view key, const Value& value);
 

@@ -9,19 +9,18 @@ namespace {
 /// Plays the events through, so that a bad one is refused now and not an hour into the run.
 void rehearse(const Scene& script, const ScenePlan& plan) {
     Scene scene = script;
+    scene.imported_speed = plan.imported_speed;
     const std::vector<Parameter> table = parameters(scene);
     // The settings in force must suit every kind of sphere that arrives before they next change.
     const auto check_until = [&](double frame) {
         std::vector<Kind> kinds;
         for (const FillPlan& fill : plan.fills) {
             const std::optional<double> time = script.fills[fill.fill].time;
-            const Kind kind = kind_of(script, fill);
-            if ((!time || frame_at(script, *time) < frame) &&
-                std::ranges::count(kinds, kind) == 0) {
-                kinds.push_back(kind);
+            if (!time || frame_at(script, *time) < frame) {
+                kinds.insert(kinds.end(), fill.kinds.begin(), fill.kinds.end());
             }
         }
-        choose_steps_per_frame(scene, kinds);
+        choose_steps_per_frame(scene, limiting_kinds(kinds));
     };
     const auto frame_of = [&](size_t event) {
         return event < script.events.size() ? frame_at(script, script.events[event].time)
@@ -54,7 +53,8 @@ ScenePlan plan_scene(const Scene& scene) {
     validate(scene);
     ScenePlan plan{plan_fills(scene), {}, 0};
     for (const FillPlan& fill : plan.fills) {
-        plan.kinds.push_back(kind_of(scene, fill));
+        plan.kinds.insert(plan.kinds.end(), fill.kinds.begin(), fill.kinds.end());
+        plan.imported_speed = std::max(plan.imported_speed, fill.top_speed);
         plan.particles += fill.count;
     }
     rehearse(scene, plan);

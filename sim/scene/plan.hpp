@@ -9,7 +9,8 @@ namespace tumble {
 struct ScenePlan {
     std::vector<FillPlan> fills;
     std::vector<Kind> kinds;
-    uint32_t particles = 0; ///< At most, once every timed fill has come.
+    uint32_t particles = 0;    ///< At most, once every timed fill has come.
+    double imported_speed = 0; ///< For the scene's field of that name.
 };
 
 /// Throws `ParameterError` or `EventError` for a scene that cannot run.

@@ -30,6 +30,15 @@ void validate_fill(const Scene& scene, size_t position) {
         throw ParameterError(std::format("particles.{}.{}", position, name), problem);
     };
     material_of(scene, position);
+    if (!fill.file.path.empty()) {
+        if (fill.file.points() == nullptr) {
+            refuse("file", "expected a file of particles");
+        }
+        if (fill.count || fill.box_min || fill.box_max || fill.sphere_centre || fill.time) {
+            refuse("file", "a fill from a file takes no count, box, sphere or time");
+        }
+        return;
+    }
     if (!fill.radius && !fill.count) {
         refuse("count", "a fill needs a count or a radius");
     }
@@ -59,28 +68,43 @@ Scene default_scene(size_t materials, size_t fills) {
 }
 
 Scene without_events(const Scene& scene) {
-    const auto& [simulation, domain, spheres, ball, tool, materials, fills, camera, look, events] =
-        scene;
-    return {simulation, domain, spheres, ball, tool, materials, fills, camera, look, {}};
+    const auto& [simulation, domain, spheres, ball, tool, materials, fills, camera, look, events,
+                 imported_speed] = scene;
+    return {simulation, domain, spheres, ball, tool,          materials,
+            fills,      camera, look,    {},   imported_speed};
 }
 
-size_t material_of(const Scene& scene, size_t fill) {
-    const std::string& wanted = scene.fills.at(fill).material;
+std::vector<std::pair<std::string, FileSource*>> files_of(Scene& scene) {
+    std::vector<std::pair<std::string, FileSource*>> files;
+    for (size_t i = 0; i < scene.fills.size(); ++i) {
+        files.emplace_back(std::format("particles.{}.file", i), &scene.fills[i].file);
+    }
+    std::erase_if(files, [](const auto& it) { return it.second->path.empty(); });
+    return files;
+}
+
+size_t find_material(const Scene& scene, const std::string& name, const std::string& key) {
     std::vector<std::string> names;
     for (const Material& material : scene.materials) {
-        if (wanted.empty() || material.name == wanted) {
+        if (name.empty() || material.name == name) {
             return names.size();
         }
         names.push_back(material.name);
     }
-    const std::string nearest = nearest_word(wanted, names);
-    throw ParameterError(std::format("particles.{}.material", fill),
-                         std::format("no [[material]] is named {}{}", to_text(wanted),
+    const std::string nearest = nearest_word(name, names);
+    throw ParameterError(key,
+                         std::format("no [[material]] is named {}{}", to_text(name),
                                      nearest.empty() ? "" : "; did you mean " + nearest + "?"));
 }
 
+size_t material_of(const Scene& scene, size_t fill) {
+    return find_material(scene, scene.fills.at(fill).material,
+                         std::format("particles.{}.material", fill));
+}
+
 double expected_top_speed(const Scene& scene) {
-    double thrown = scene.ball.radius > 0 ? scene.ball.max_speed : 0;
+    double thrown =
+        std::max(scene.ball.radius > 0 ? scene.ball.max_speed : 0, scene.imported_speed);
     for (const Fill& fill : scene.fills) {
         thrown = std::max(thrown, glm::length(fill.velocity));
     }

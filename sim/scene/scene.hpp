@@ -1,7 +1,7 @@
 // Everything that describes a run. Defaults, units, ranges and help are in the parameter table.
 #pragma once
 
-#include "sim/names.hpp"
+#include "sim/scene/assets.hpp"
 #include "sim/scene/value.hpp"
 
 #include <array>
@@ -12,6 +12,7 @@ namespace tumble {
 constexpr int64_t max_particles = int64_t{1} << 28;
 constexpr size_t max_materials = 32;
 constexpr size_t max_fills = 1024;
+constexpr double default_density = 1000; ///< kg/m³
 
 enum class Model { spheres };
 constexpr auto names_of(Model /*tag*/) { return std::to_array<std::string_view>({"spheres"}); }
@@ -83,12 +84,12 @@ struct ToolSettings {
 
 struct Material {
     std::string name;
-    double density{};
+    std::optional<double> density;
     std::optional<glm::dvec3> colour;
     bool visible{};
 };
 
-/// A region that is filled with spheres on a cubic lattice, at the start or at a time.
+/// Spheres on a cubic lattice in a region, or from a file; at the start or at a time.
 struct Fill {
     std::string name;
     std::string material;
@@ -98,6 +99,11 @@ struct Fill {
     std::optional<glm::dvec3> box_max;
     std::optional<glm::dvec3> sphere_centre;
     std::optional<double> sphere_radius;
+    FileSource file;
+    glm::dvec3 offset{};
+    glm::dvec3 repeat{};
+    bool frozen{};
+    Numbers frozen_types;
     glm::dvec3 velocity{};
     double jitter{};
     std::optional<double> time;
@@ -144,6 +150,7 @@ struct Scene {
     CameraSettings camera;
     LookSettings look;
     std::vector<Event> events; ///< In order of time.
+    double imported_speed = 0; ///< m/s; the most that a file gives a particle. A plan finds it.
 };
 
 /// A copy that stays cheap however long a recording is.
@@ -156,6 +163,13 @@ inline double frame_at(const Scene& scene, double time) {
 
 /// Every parameter at its default, with that many materials and fills.
 Scene default_scene(size_t materials = 1, size_t fills = 0);
+
+/// Every file that the scene names, with the key that names it.
+std::vector<std::pair<std::string, FileSource*>> files_of(Scene& scene);
+
+/// The position in `scene.materials` of the one with this name; an empty name is the first.
+/// Throws `ParameterError` for the key.
+size_t find_material(const Scene& scene, const std::string& name, const std::string& key);
 
 /// The position in `scene.materials` of what the fill is made of.
 size_t material_of(const Scene& scene, size_t fill);

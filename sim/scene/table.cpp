@@ -109,26 +109,38 @@ void describe(ToolSettings& it, const Section& table, const Scale& scale) {
 void describe(Material& it, const Section& table) {
     table.add(it.name, {.name = "name", .initial = "", .range = name_length, .effect = restart,
         .help = "What fills and --set call this material."});
-    table.add(it.density, {.name = "density", .initial = 1000.0, .unit = "kg/m³",
+    table.add(it.density, {.name = "density", .unit = "kg/m³",
         .range = {1e-3, 1e9}, .slider = {100, 2e4}, .logarithmic = true, .effect = restart,
-        .help = "Mass per volume of one sphere."});
+        .help = "Mass per volume of one sphere. Automatic is what a particle file gives, or else 1000."});
     table.add(it.colour, {.name = "colour", .unit = "sRGB", .range = {0, 1}, .effect = picture,
         .help = "Shown when colouring by material. Automatic takes the next of a palette."});
     table.add(it.visible, {.name = "visible", .initial = true, .effect = picture,
         .help = "Whether spheres of this material are drawn."});
 }
 
+void describe(FileSource& it, const Section& table, std::string_view help) {
+    table.add(it.path, {.name = "file", .initial = "", .range = {0, 4096}, .effect = restart,
+        .help = help});
+    const Section named = table.when(!it.path.empty());
+    named.add(it.scale, {.name = "scale", .initial = 1.0, .range = {1e-12, 1e12},
+        .slider = {1e-4, 10}, .logarithmic = true, .effect = restart,
+        .help = "Metres per unit of the file: 0.001 for millimetres."});
+    named.add(it.rotation, {.name = "rotation", .initial = glm::dvec3(0), .unit = "°",
+        .range = {-360, 360}, .slider = {-180, 180}, .effect = restart,
+        .help = "Turns the file about its origin: about x, then y, then z."});
+}
+
 void describe(Fill& it, const Section& table, const Scale& scale) {
     table.add(it.name, {.name = "name", .initial = "", .range = name_length, .effect = restart,
         .help = "What --set calls this fill."});
     table.add(it.material, {.name = "material", .initial = "", .range = name_length,
-        .effect = restart, .help = "The name of a material; the first one if empty."});
+        .effect = restart, .help = "The name of a material. If empty, a file's types choose, or else it is the first."});
     table.add(it.count, {.name = "count", .range = {0, max_particles}, .slider = {1e3, 8e6},
         .logarithmic = true, .effect = restart,
         .help = "Exactly this many spheres. Automatic is as many as fit."});
     table.add(it.radius, {.name = "radius", .unit = "m", .range = {1e-6, 1e3},
         .slider = {1e-3 * scale.length, 0.1 * scale.length}, .logarithmic = true, .effect = restart,
-        .help = "Radius of the spheres. Automatic is the largest at which the count fits."});
+        .help = "Radius of the spheres. Automatic is the file's, or the largest at which the count fits."});
     table.add(it.box_min, {.name = "box.min", .unit = "m", .range = anywhere,
         .slider = scale.inside, .effect = restart,
         .help = "The low corner of the region to fill. Automatic is the domain's."});
@@ -141,6 +153,18 @@ void describe(Fill& it, const Section& table, const Scale& scale) {
     table.add(it.sphere_radius, {.name = "sphere.radius", .unit = "m", .range = {1e-6, 1e6},
         .slider = {0.01 * scale.length, 0.5 * scale.length}, .effect = restart,
         .help = "The radius of that round region."});
+    describe(it.file, table, "A CSV, PLY, LAMMPS dump or data file of particles, instead of a "
+                             "region. A relative path starts at the scene's folder.");
+    const Section imported = table.when(!it.file.path.empty());
+    imported.add(it.offset, {.name = "offset", .initial = glm::dvec3(0), .unit = "m",
+        .range = anywhere, .slider = scale.inside, .effect = restart,
+        .help = "Moves the file's particles, after the scale and the rotation."});
+    imported.add(it.file.frame, {.name = "frame", .initial = int64_t{0}, .range = {-1e9, 1e9},
+        .slider = {-1, 100}, .effect = restart,
+        .help = "Which frame of a dump: 0 is the first and -1 the last."});
+    imported.add(it.repeat, {.name = "repeat", .initial = glm::dvec3(1), .range = {1, 1e4},
+        .slider = {1, 16}, .effect = restart,
+        .help = "Copies of the file along each of its axes, side by side."});
     table.add(it.velocity, {.name = "velocity", .initial = glm::dvec3(0), .unit = "m/s",
         .range = {-1e3, 1e3}, .slider = {-10, 10}, .effect = restart,
         .help = "The velocity that the spheres start with."});

@@ -12,6 +12,7 @@ template <class T> struct Binding {
                    : std::is_same_v<T, int64_t>    ? Type::integer
                    : std::is_same_v<T, double>     ? Type::number
                    : std::is_same_v<T, glm::dvec3> ? Type::vector
+                   : std::is_same_v<T, Numbers>    ? Type::numbers
                                                    : Type::text;
     }
     static Value read(const T& field) { return field; }
@@ -75,6 +76,13 @@ public:
         return {rows, list + '.' + std::to_string(position), name.empty() ? "" : list + '.' + name};
     }
 
+    /// The same table, for rows that have a use only if the condition holds.
+    [[nodiscard]] Section when(bool condition) const {
+        Section part = *this;
+        part.relevant_ = relevant_ && condition;
+        return part;
+    }
+
     template <class T> void add(T& field, Spec spec) const {
         Parameter& row = rows_->emplace_back();
         row.key = prefix_ + '.' + std::string(spec.name);
@@ -85,6 +93,7 @@ public:
             spec.slider = spec.range;
         }
         row.spec = std::move(spec);
+        row.relevant = relevant_;
         Binding<T>::describe(row);
         row.get = [&field] { return Binding<T>::read(field); };
         row.store = [&field](const Value& value) { field = Binding<T>::from(value); };
@@ -94,6 +103,7 @@ private:
     std::vector<Parameter>* rows_;
     std::string prefix_;
     std::string alias_prefix_;
+    bool relevant_ = true;
 };
 
 } // namespace tumble

@@ -43,6 +43,17 @@ std::string text_of(const Words& words) {
     return text + ']';
 }
 
+std::string text_of(const Numbers& numbers) {
+    std::string text = "[";
+    for (size_t i = 0; i < numbers.values.size(); ++i) {
+        const bool opens = numbers.width != 0 && i % numbers.width == 0;
+        const bool closes = numbers.width != 0 && (i + 1) % numbers.width == 0;
+        text += std::format("{}{}{}{}", i == 0 ? "" : ", ", opens ? "[" : "",
+                            number_text(numbers.values[i]), closes ? "]" : "");
+    }
+    return text + ']';
+}
+
 } // namespace
 
 std::string number_text(double number) { return std::format("{}", number); }

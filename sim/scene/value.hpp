@@ -15,7 +15,16 @@ struct Automatic {
 };
 
 using Words = std::vector<std::string>;
-using Value = std::variant<Automatic, bool, int64_t, double, glm::dvec3, std::string, Words>;
+
+/// A list of numbers, or of rows of them.
+struct Numbers {
+    std::vector<double> values;
+    size_t width = 0; ///< Of a row; 0 for a plain list.
+    bool operator==(const Numbers&) const = default;
+};
+
+using Value =
+    std::variant<Automatic, bool, int64_t, double, glm::dvec3, std::string, Words, Numbers>;
 
 /// The shortest text that reads back as exactly this number.
 std::string number_text(double number);

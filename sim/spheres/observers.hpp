@@ -45,7 +45,8 @@ struct WriteDrawn {
     TUMBLE_PORTABLE void operator()(uint32_t i) const {
         const Place place = moved.places[i];
         const Motion motion = moved.motions[i];
-        buffers.spheres[i] = {glm::vec3(place.point) * unit, kinds.radius(place.kind)};
+        buffers.spheres[i] =
+            DrawnSphere::of(glm::vec3(place.point) * unit, kinds.kinds[place.kind]);
         buffers.motions[i] = motion;
     }
 };

@@ -88,7 +88,7 @@ TEST_F(Check, AFailureLeavesPicturesAPageAndJunitWithNamesAsText) {
 
 TEST_F(Check, OneSphereMovedByItsOwnWidthOfTenPixelsIsCaught) {
     ASSERT_EQ(check({"--update"}).code, 0);
-    SavedRun run = read_checkpoint(test_ / "stored.checkpoint");
+    SavedRun run = read_checkpoint(test_ / "stored.checkpoint").run;
     run.particles.places.back().point.z +=
         half_span / 12; // 8 cm, seen from 5 m with a focal length of 824 px.
     write_checkpoint(test_ / "stored.checkpoint", run);

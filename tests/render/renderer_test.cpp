@@ -16,16 +16,17 @@ namespace {
 class Drawing : public testing::Test {
 protected:
     /// The slots run through the particles backwards, so drawing must go through the indices.
-    static ParticleBuffers upload(const std::vector<glm::vec4>& spheres) {
+    static ParticleBuffers upload(std::vector<glm::vec4> spheres) {
         std::vector<GLuint> indices(spheres.size());
         std::iota(indices.rbegin(), indices.rend(), 0U);
         std::vector<glm::uvec4> motions;
-        std::vector<GLuint> origins;
         for (GLuint id = 0; id < spheres.size(); ++id) {
             motions.emplace_back(0, 0, 0, id);
-            origins.push_back(id % 2 << 24U); // Two materials, in turn.
+            // Two materials, in turn.
+            spheres[id].w =
+                std::bit_cast<float>((std::bit_cast<GLuint>(spheres[id].w) & ~31U) | id % 2);
         }
-        ParticleBuffers buffers(static_cast<GLuint>(spheres.size()), origins.data());
+        ParticleBuffers buffers(static_cast<GLuint>(spheres.size()), nullptr, 0);
         buffers.cells.write(indices.data(), 4 * spheres.size());
         buffers.indices.write(indices.data(), 4 * spheres.size());
         buffers.spheres.write(spheres.data(), 16 * spheres.size());

@@ -26,7 +26,9 @@ Scene empty_space() {
     return scene;
 }
 
-double mass_in(const Scene& scene) { return scene.materials[0].density * sphere_volume(radius); }
+double mass_in(const Scene& scene) {
+    return scene.materials[0].density.value_or(default_density) * sphere_volume(radius);
+}
 double spring_in(const Scene& scene) { return scene.spheres.stiffness * 2 * radius; }
 
 struct State {

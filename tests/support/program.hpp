@@ -25,6 +25,22 @@ inline Outcome run_tumble(std::vector<std::string> words) {
     return {code, out.str(), err.str()};
 }
 
+inline testing::AssertionResult succeeds(const Outcome& outcome) {
+    return outcome.code == 0 ? testing::AssertionSuccess()
+                             : testing::AssertionFailure() << outcome.code << ": " << outcome.err;
+}
+
+/// Other people's files and published data. Empty if TUMBLE_TEST_DATA is not set.
+inline fs::path test_data() {
+    const char* const folder = std::getenv("TUMBLE_TEST_DATA");
+    return folder != nullptr ? folder : "";
+}
+
+#define SKIP_WITHOUT_TEST_DATA()                                                                   \
+    if (test_data().empty()) {                                                                     \
+        GTEST_SKIP() << "TUMBLE_TEST_DATA is not set";                                             \
+    }
+
 inline testing::AssertionResult contains(const std::string& text, std::string_view part) {
     if (text.find(part) != std::string::npos) {
         return testing::AssertionSuccess();

@@ -1,0 +1,87 @@
+#include "app/io/particle_rows.hpp"
+
+#include "sim/measure.hpp"
+
+namespace tumble {
+namespace {
+
+std::vector<std::pair<Column, Precision>> columns_for(const Particles& particles,
+                                                      const Scene& scene) {
+    std::vector<std::pair<Column, Precision>> columns{{Column::id, Precision::whole}};
+    for (int i = 0; i < 6; ++i) {
+        columns.emplace_back(Column::x + i, i < 3 ? Precision::full : Precision::single);
+    }
+    columns.emplace_back(Column::radius, Precision::single);
+    const auto own_mass = [&](const Kind& it) {
+        const double density = scene.materials[it.material].density.value_or(default_density);
+        return it.inverse_mass != make_kind(it.radius, density, 0, false).inverse_mass;
+    };
+    if (std::ranges::any_of(particles.kinds, own_mass)) {
+        columns.emplace_back(Column::mass, Precision::full);
+    }
+    if (scene.materials.size() > 1) {
+        columns.emplace_back(Column::type, Precision::whole);
+    }
+    if (std::ranges::any_of(particles.kinds, &Kind::frozen)) {
+        columns.emplace_back(Column::frozen, Precision::whole);
+    }
+    return columns;
+}
+
+} // namespace
+
+Rows rows_of(const Particles& particles, const Scene& scene, std::optional<size_t> material) {
+    const auto slots = std::make_shared<std::vector<uint32_t>>(id_order(particles));
+    if (material) {
+        std::erase_if(*slots, [&](uint32_t slot) {
+            return particles.kinds[particles.places[slot].kind].material != *material;
+        });
+    }
+    Rows rows;
+    rows.size = slots->size();
+    rows.columns = columns_for(particles, scene);
+    rows.box = {scene.domain.min, scene.domain.max};
+    rows.at = [&particles, slots,
+               coordinates = Coordinates::spanning(rows.box.min, rows.box.max)](size_t row) {
+        const uint32_t slot = (*slots)[row];
+        const glm::dvec3 position = coordinates.to_metres(particles.places[slot].point);
+        const Kind& kind = particles.kinds[particles.places[slot].kind];
+        Rows::Values values{};
+        const auto set = [&](Column column, double value) {
+            values[static_cast<size_t>(column)] = value;
+        };
+        set(Column::id, particles.motions[slot].id);
+        for (int axis = 0; axis < 3; ++axis) {
+            set(Column::x + axis, position[axis]);
+            set(Column::vx + axis, particles.motions[slot].velocity[axis]);
+        }
+        set(Column::radius, kind.radius);
+        set(Column::mass, 1.0 / kind.inverse_mass);
+        set(Column::type, kind.material + 1);
+        set(Column::frozen, kind.frozen);
+        return values;
+    };
+    return rows;
+}
+
+Rows rows_of(const PointTable& table) {
+    Rows rows;
+    rows.size = table.size();
+    rows.box = table.box.value_or(Bounds{});
+    for (size_t i = 0; i < column_count; ++i) {
+        if (const auto column = static_cast<Column>(i);
+            table.has(column) || (column >= Column::x && column <= Column::z)) {
+            rows.columns.emplace_back(column, Precision::full);
+        }
+    }
+    rows.at = [&table](size_t row) {
+        Rows::Values values{};
+        for (size_t i = 0; i < column_count; ++i) {
+            values[i] = table.at(static_cast<Column>(i), row, 1);
+        }
+        return values;
+    };
+    return rows;
+}
+
+} // namespace tumble
