@@ -49,3 +49,11 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 # constructors.
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo;--diag-suppress=20012>")
+
+# Parsing these takes most of the time of a small file. Lint does without them, and so checks that
+# each file includes what it needs.
+function(tumble_precompile target)
+  foreach(header IN ITEMS algorithm chrono filesystem format functional map glm/glm.hpp ${ARGN})
+    target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+  endforeach()
+endfunction()

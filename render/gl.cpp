@@ -4,15 +4,6 @@
 #include <format>
 
 namespace tumble::render {
-namespace {
-
-template <class Create, class... Arguments> GLuint create(Create call, Arguments... arguments) {
-    GLuint id = 0;
-    call(arguments..., 1, &id);
-    return id;
-}
-
-} // namespace
 
 void check_gl(const char* doing) {
     const GLenum error = glGetError();

@@ -17,6 +17,13 @@ public:
 /// Throws if OpenGL has recorded an error.
 void check_gl(const char* doing);
 
+/// Calls a glCreate function for one name.
+template <class Create, class... Arguments> GLuint create(Create call, Arguments... arguments) {
+    GLuint id = 0;
+    call(arguments..., 1, &id);
+    return id;
+}
+
 /// The move-only owner of one object name.
 class Name {
 public:
@@ -59,8 +66,9 @@ public:
     Texture(glm::ivec2 size, GLenum format);
 
     [[nodiscard]] glm::ivec2 size() const { return size_; }
-    /// Every format in use has four bytes to a texel.
-    [[nodiscard]] size_t bytes() const { return size_t{4} * size_.x * size_.y; }
+    [[nodiscard]] size_t bytes() const {
+        return size_t{format_ == GL_RGBA16F ? 8U : 4U} * size_.x * size_.y;
+    }
     /// For a GL_R32UI texture.
     void fill(GLuint value) const;
     void bind_sampler(GLuint unit) const { glBindTextureUnit(unit, id()); }

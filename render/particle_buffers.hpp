@@ -8,11 +8,10 @@
 namespace tumble::render {
 
 struct ParticleBuffers {
-    /// `origin_words` holds a word for each of the first `ids` ids.
-    ParticleBuffers(GLuint particles, const void* origin_words, size_t ids)
-        : count(particles), cells(size_t{4} * count), indices(size_t{4} * count),
-          spheres(size_t{16} * count), motions(size_t{16} * count), origins(4 * ids, origin_words) {
-    }
+    /// With room for that many, all in use.
+    explicit ParticleBuffers(GLuint particles)
+        : room(particles), count(particles), cells(size_t{4} * room), indices(size_t{4} * room),
+          spheres(size_t{16} * room), motions(size_t{16} * room), origins(0) {}
 
     /// The most particles whose buffers a shader can address in the current context.
     static size_t capacity() { return max_storage_bytes() / 16; }
@@ -22,19 +21,20 @@ struct ParticleBuffers {
         return {cells.id(), indices.id(), spheres.id(), motions.id()};
     }
 
-    [[nodiscard]] size_t bytes() const { return size_t{4 + 4 + 16 + 16 + 4} * count; }
+    [[nodiscard]] size_t bytes() const { return size_t{4 + 4 + 16 + 16 + 4} * room; }
 
     void bind() const {
         glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 4, per_frame().data());
         origins.bind_storage(4);
     }
 
+    GLuint room;
     GLuint count;
     Buffer cells;
     Buffer indices;
     Buffer spheres;
     Buffer motions;
-    Buffer origins;
+    Buffer origins; ///< A word for each of the first ids.
 };
 
 } // namespace tumble::render

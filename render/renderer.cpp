@@ -22,9 +22,15 @@ struct Look {
     float field_min;
     float field_scale;
     float typical_radius;
+    GLuint has_tint;
     alignas(16) std::array<glm::vec4, 9> colour_map;
     std::array<glm::vec4, 32> material_colours;
+    std::array<glm::vec4, max_walls> wall_colours;
 };
+
+bool has_tint(const Shot& shot) {
+    return std::ranges::any_of(shot.walls, [](const DrawnWall& it) { return it.opacity < 1; });
+}
 
 int samples_per_side(const Shot& shot) { return shot.anti_aliasing ? 2 : 1; }
 
@@ -42,6 +48,9 @@ Look look_for(const Shot& shot) {
     const Camera light = light_for(shot);
     const float span = shot.field_range.y - shot.field_range.x;
     const float line = std::max(1.0F, static_cast<float>(shot.size.y) / 900);
+    std::array<glm::vec4, max_walls> wall_colours{};
+    std::ranges::transform(shot.walls, wall_colours.begin(),
+                           [](const DrawnWall& it) { return glm::vec4(it.colour, 1); });
     return {.to_light = light.to_eye(),
             .ball = shot.ball,
             .half_box = shot.half_box,
@@ -53,8 +62,10 @@ Look look_for(const Shot& shot) {
             .field_min = shot.field_range.x,
             .field_scale = span != 0 ? 1 / span : 0,
             .typical_radius = shot.typical_radius,
+            .has_tint = has_tint(shot) ? 1U : 0U,
             .colour_map = shot.colour_map,
-            .material_colours = shot.material_colours};
+            .material_colours = shot.material_colours,
+            .wall_colours = wall_colours};
 }
 
 GLuint read_texel(const Texture& texture, glm::ivec2 at) {
@@ -83,6 +94,19 @@ const Program& Renderer::shader_for(const Shot& shot) {
     return *shader;
 }
 
+void Renderer::draw_shadows(View view, const Shot& shot) {
+    Visibility& shadow = shadow_ ? *shadow_ : shadow_.emplace(Visibility::Use::shadow);
+    view.to_eye = light_for(shot).to_eye();
+    view.size = glm::vec2(shadow_side);
+    view.focal = light_focal(shot);
+    shadow.draw(view, [&] {
+        if (!shot.walls.empty()) {
+            walls_.value().draw_shadows(view.size);
+        }
+    });
+    shadow.depths().bind_sampler(4);
+}
+
 void Renderer::draw(const ParticleBuffers& particles, const Shot& shot) {
     if (!target_ || target_->picture.size() != shot.size) {
         target_.emplace(shot.size);
@@ -100,22 +124,26 @@ void Renderer::draw(const ParticleBuffers& particles, const Shot& shot) {
                     .count = particles.count,
                     .hidden_materials = shot.hidden_materials};
 
-    if (shot.occlusion) {
-        if (!shadow_) {
-            shadow_.emplace(Visibility::Use::shadow);
-        }
-        View from_light = view;
-        from_light.to_eye = light_for(shot).to_eye();
-        from_light.size = glm::vec2(shadow_side);
-        from_light.focal = light_focal(shot);
-        shadow_->draw(from_light);
-        shadow_->depths().bind_sampler(4);
-    }
-    camera_.draw(view);
-
     const Look look = look_for(shot);
     look_->write(&look, sizeof(look));
     look_->bind_uniform(1);
+    if (!shot.walls.empty()) {
+        (walls_ ? *walls_ : walls_.emplace()).take(shot.walls);
+    }
+    if (shot.occlusion) {
+        draw_shadows(view, shot);
+    }
+    if (shot.walls.empty()) {
+        camera_.draw(view);
+    } else {
+        WallPainter& walls = walls_.value();
+        camera_.draw(view, [&] { walls.draw_depths(samples); });
+        walls.draw_owners(samples);
+        if (has_tint(shot)) {
+            walls.draw_tint(samples).bind_sampler(5);
+        }
+    }
+
     camera_.owners().bind_sampler(3);
     target_->picture.bind_image(3);
     shader_for(shot).use();

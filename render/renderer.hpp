@@ -4,6 +4,7 @@
 #include "render/camera.hpp"
 #include "render/particle_buffers.hpp"
 #include "render/visibility.hpp"
+#include "render/walls.hpp"
 
 namespace tumble::render {
 
@@ -21,6 +22,7 @@ struct Shot {
     glm::vec4 cut{0};                   ///< Hides centres with dot(xyz, centre) > w.
     GLuint hidden_materials = 0;        ///< One bit each.
     float typical_radius = 1;
+    std::vector<DrawnWall> walls; ///< At most `max_walls`.
 
     GLuint field = 0; ///< See shaders/colour.glsl.
     glm::vec2 field_range{0, 1};
@@ -61,12 +63,14 @@ private:
     };
 
     const Program& shader_for(const Shot& shot);
+    void draw_shadows(View view, const Shot& shot);
 
     Visibility camera_{Visibility::Use::camera};
     // Compiling is slow on software drivers, so each of these waits for its first use.
     std::optional<Visibility> shadow_;
     std::array<std::optional<Program>, 4> shaders_;
     std::optional<Program> cells_;
+    std::optional<WallPainter> walls_;
     std::optional<Buffer> look_;
     std::optional<Target> target_;
 };

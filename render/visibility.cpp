@@ -26,14 +26,16 @@ Visibility::Visibility(Use use)
     : use_(use), clear_({"clear.comp"}, defines_for(use)), plan_({"plan.comp"}),
       splat_({"splat.comp"}, defines_for(use)), tiles_({"tiles.comp"}), counters_(plan_bytes) {}
 
-void Visibility::draw(const View& view) {
+void Visibility::draw(const View& view, const std::function<void()>& first) {
     const glm::ivec2 size = view.size;
     if (!images_ || images_->depths.size() != size) {
         images_.emplace(size, use_);
     }
-    if (view.count != queue_count_) {
-        queue_ = Buffer(queue_words_per_sphere * view.count * sizeof(GLuint));
-        queue_count_ = view.count;
+    if (view.count > queue_count_ || view.count < queue_count_ / 2) {
+        queue_count_ = view.count > queue_count_
+                           ? std::max(view.count, queue_count_ + queue_count_ / 4)
+                           : view.count;
+        queue_ = Buffer(queue_words_per_sphere * queue_count_ * sizeof(GLuint));
     }
     Images& images = *images_;
     std::swap(images.old_tiles, images.new_tiles);
@@ -51,6 +53,9 @@ void Visibility::draw(const View& view) {
     images.new_tiles.bind_image(2);
 
     clear();
+    if (first) {
+        first();
+    }
     draw_round(Phase::first_round, view.count);
     tiles_.use();
     dispatch_pixels(images.new_tiles.size(), {8, 8});

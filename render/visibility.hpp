@@ -3,6 +3,7 @@
 
 #include "render/program.hpp"
 
+#include <functional>
 #include <optional>
 
 namespace tumble::render {
@@ -33,7 +34,8 @@ public:
     explicit Visibility(Use use);
 
     /// Draws the bound `ParticleBuffers`, and leaves `view` bound for later passes.
-    void draw(const View& view);
+    /// `first` may draw depths of its own once the images are bound and empty.
+    void draw(const View& view, const std::function<void()>& first = {});
 
     [[nodiscard]] size_t bytes() const;
 

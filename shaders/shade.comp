@@ -9,6 +9,7 @@
 layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 2) uniform usampler2D depths;
 layout(binding = 3) uniform usampler2D owners;
+layout(binding = 5) uniform sampler2D tints;
 layout(rgba8, binding = 3) writeonly uniform image2D picture;
 
 #include "occlusion.glsl"
@@ -36,6 +37,11 @@ Surface find_surface(ivec2 pixel, vec3 eye_ray, vec3 eye, vec3 ray) {
             mix(-normalize(eye_ray), (eye_ray * surface.depth - sphere.xyz) / sphere.w, resolved);
         surface = Surface(surface.depth, normalize(to_world(normal)), colour * colour,
                           0.35 * resolved, 1.0);
+    } else if (slot != ~0u) {
+        // A little nearer, so that one that lies on the floor shows.
+        vec3 colour = wall_colours[slot >> 24 & 63u].rgb;
+        surface =
+            Surface(0.9999 * surface.depth, wall_normal(slot), 0.7 * colour * colour, 0.15, 1.0);
     }
     if (ball.w > 0.0) {
         vec4 sphere = vec4((to_eye * vec4(ball.xyz, 1)).xyz, ball.w);
@@ -84,6 +90,10 @@ vec3 shade(ivec2 pixel, vec2 spoke) {
         lit += surface.gloss *
                (glint * key * min(4.0 * facing, 1.0) + (0.02 + 0.25 * rim * rim) * sky);
         colour = mix(colour, lit, surface.opacity);
+    }
+    if (has_tint) {
+        vec4 tint = texelFetch(tints, pixel, 0);
+        colour = mix(tint.rgb / max(tint.a, 1e-6), colour, exp(-tint.a));
     }
     if (edge_width > 0.0) {
         colour = mix(colour, vec3(0.55, 0.62, 0.74), 0.55 * box_cover(eye, ray, surface.depth));

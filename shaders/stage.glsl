@@ -13,9 +13,29 @@ layout(std140, binding = 1) uniform Look {
     float field_min;
     float field_scale; // To the colour map's 0 to 1.
     float typical_radius;
+    bool has_tint;
     vec4 colour_map[9];
     vec4 material_colours[32];
+    vec4 wall_colours[64];
 };
+
+// Where a wall is nearest, the owner is above every slot. It holds the wall's number and its
+// normal, folded from an octahedron onto a square of 12 bits a side.
+const uint first_wall_owner = 0x80000000u;
+
+vec2 unfolded(vec2 at) { return (1.0 - abs(at.yx)) * (step(0.0, at) * 2.0 - 1.0); }
+
+uint wall_owner(uint wall, vec3 normal) {
+    normal /= abs(normal.x) + abs(normal.y) + abs(normal.z);
+    uvec2 at = uvec2((normal.z < 0.0 ? unfolded(normal.xy) : normal.xy) * 2047.0 + 2047.5);
+    return first_wall_owner | wall << 24 | at.x << 12 | at.y;
+}
+
+vec3 wall_normal(uint owner) {
+    vec2 at = vec2(owner >> 12 & 4095u, owner & 4095u) / 2047.0 - 1.0;
+    float z = 1.0 - abs(at.x) - abs(at.y);
+    return normalize(vec3(z < 0.0 ? unfolded(at) : at, z));
+}
 
 vec3 eye_position() { return -(to_eye[3].xyz * mat3(to_eye)); }
 vec3 to_world(vec3 direction) { return direction * mat3(to_eye); }

@@ -27,7 +27,8 @@ std::vector<uint32_t> id_order(const Particles& particles) {
 
 Particles in_id_order(const Particles& particles) {
     const std::vector<uint32_t> slots = id_order(particles);
-    Particles ordered = particles;
+    Particles ordered{particles.places,  particles.motions,    particles.kinds,
+                      particles.next_id, particles.has_extras, particles.extras};
     tbb::parallel_for(0U, particles.size(), [&](uint32_t i) {
         ordered.places[i] = particles.places[slots[i]];
         ordered.motions[i] = particles.motions[slots[i]];
@@ -48,6 +49,10 @@ Measurements measure(const Particles& particles, const Coordinates& coordinates)
         const Place& place = ordered.places[i];
         const double speed = glm::length(glm::dvec3(ordered.motions[i].velocity));
         result.kinetic_energy += 0.5 * speed * speed / ordered.kinds[place.kind].inverse_mass;
+        const glm::dvec3 rim = glm::dvec3(ordered.has_extras ? ordered.extras[i] : glm::vec4(0)) *
+                               double{ordered.kinds[place.kind].radius};
+        result.rotational_energy +=
+            0.2 * glm::dot(rim, rim) / ordered.kinds[place.kind].inverse_mass;
         result.max_speed = std::max(result.max_speed, speed);
         result.mass += 1.0 / ordered.kinds[place.kind].inverse_mass;
         const glm::dvec3 offset = glm::dvec3(place.point) * coordinates.unit;

@@ -8,17 +8,18 @@
 namespace tumble {
 
 struct Measurements {
-    double kinetic_energy = 0;   ///< J
-    double max_speed = 0;        ///< m/s
-    glm::dvec3 mean_position{0}; ///< m
-    glm::dvec3 spread{0};        ///< m; the standard deviation of the positions.
-    double mass = 0;             ///< kg
+    double kinetic_energy = 0;    ///< J
+    double rotational_energy = 0; ///< J
+    double max_speed = 0;         ///< m/s
+    glm::dvec3 mean_position{0};  ///< m
+    glm::dvec3 spread{0};         ///< m; the standard deviation of the positions.
+    double mass = 0;              ///< kg
 };
 
 /// The slots, by rising id.
 std::vector<uint32_t> id_order(const Particles& particles);
 
-/// The same particles, reordered by id.
+/// The same particles, reordered by id, without what steps remember.
 Particles in_id_order(const Particles& particles);
 
 Measurements measure(const Particles& particles, const Coordinates& coordinates);

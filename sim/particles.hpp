@@ -40,13 +40,48 @@ struct Coordinates {
     static Coordinates spanning(glm::dvec3 min, glm::dvec3 max) {
         return {(min + max) / 2.0, (max - min) / (2.0 * half_span)};
     }
-    [[nodiscard]] glm::dvec3 extent() const { return unit * (2.0 * half_span); }
-    [[nodiscard]] glm::dvec3 to_metres(glm::ivec3 point) const {
+    [[nodiscard]] TUMBLE_PORTABLE glm::dvec3 extent() const { return unit * (2.0 * half_span); }
+    [[nodiscard]] TUMBLE_PORTABLE glm::dvec3 to_metres(glm::ivec3 point) const {
         return centre + glm::dvec3(point) * unit;
     }
     [[nodiscard]] glm::ivec3 to_fixed(glm::dvec3 metres) const {
         return glm::roundEven((metres - centre) / unit);
     }
+};
+
+/// The way from one centre to another.
+struct Apart {
+    glm::vec3 direction;
+    float distance;
+
+    /// Two at one point get any direction, so long as each gets the other's opposite. `own` and
+    /// `other` are numbers that tell them apart.
+    static TUMBLE_PORTABLE Apart of(glm::vec3 offset, float square, uint32_t own, uint32_t other) {
+        if (square < 1e-30F) {
+            offset = random_vector(own ^ other, 0) * (own < other ? 1.0F : -1.0F);
+            return {offset * inverse_sqrt(glm::dot(offset, offset)), 0};
+        }
+        const float inverse = inverse_sqrt(square);
+        return {offset * inverse, square * inverse};
+    }
+};
+
+/// How a particle was changing at the end of its last step. Each model gives the meaning.
+struct alignas(16) Rates {
+    glm::vec4 first{0};
+    glm::vec4 second{0};
+};
+
+/// How far a contact's springs are stretched, in metres.
+struct History {
+    glm::vec3 sliding{0};
+    glm::vec3 rolling{0};
+};
+
+struct SavedContact {
+    uint32_t own;   ///< A slot.
+    uint32_t other; ///< A slot, or a piece of a wall.
+    History history;
 };
 
 /// The particles on the host, in slot order. That order is part of the state: forces add up in it.
@@ -56,7 +91,12 @@ struct Particles {
     std::vector<Kind> kinds;
     uint32_t next_id = 0; ///< Above every id that there is or has been.
     bool has_extras = false;
-    std::vector<glm::vec4> extras{}; ///< The model's own fields, if it has any.
+    std::vector<glm::vec4> extras{}; ///< The model's own fields, if it has any: a grain's spin.
+
+    // What steps remember. New particles have none of it. Contacts are in the order of their slots.
+    std::vector<Rates> rates{};
+    std::vector<SavedContact> contacts{};
+    std::vector<SavedContact> wall_contacts{};
 
     [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(places.size()); }
 };

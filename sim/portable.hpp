@@ -10,8 +10,10 @@
 #define TUMBLE_UNROLL
 #endif
 
+#include <glm/ext/vector_common.hpp>
 #include <glm/glm.hpp>
 
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -33,14 +35,45 @@ using std::uint64_t;
 /// which then share their neighbours in one multiprocessor's cache.
 constexpr uint32_t block_size = 512;
 
-/// Adds one to a shared counter and returns what it held.
-TUMBLE_PORTABLE uint32_t take_ticket(uint32_t& counter) {
-#if defined(__CUDA_ARCH__)
-    return atomicAdd(&counter, 1U);
-#elif defined(_MSC_VER)
-    return _InterlockedIncrement(reinterpret_cast<volatile long*>(&counter)) - 1;
+/// Adds to a shared counter and returns what it held.
+TUMBLE_PORTABLE uint32_t take_tickets(uint32_t& counter, uint32_t count) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(&counter, count);
 #else
-    return __atomic_fetch_add(&counter, 1U, __ATOMIC_RELAXED);
+    return std::atomic_ref(counter).fetch_add(count, std::memory_order_relaxed);
+#endif
+}
+TUMBLE_PORTABLE uint32_t take_ticket(uint32_t& counter) { return take_tickets(counter, 1); }
+
+TUMBLE_PORTABLE void add_atomically(int64_t& sum, int64_t value) {
+#ifdef __CUDA_ARCH__
+    atomicAdd(reinterpret_cast<unsigned long long*>(&sum), static_cast<unsigned long long>(value));
+#else
+    std::atomic_ref(sum).fetch_add(value, std::memory_order_relaxed);
+#endif
+}
+
+TUMBLE_PORTABLE void raise_atomically(uint32_t& highest, uint32_t value) {
+#ifdef __CUDA_ARCH__
+    atomicMax(&highest, value);
+#else
+    const std::atomic_ref shared(highest);
+    for (uint32_t seen = shared.load(std::memory_order_relaxed);
+         seen < value && !shared.compare_exchange_weak(seen, value, std::memory_order_relaxed);) {
+    }
+#endif
+}
+
+/// Reads four or sixteen aligned bytes that nothing writes while the kernel runs.
+template <class T> TUMBLE_PORTABLE T read_only(const T* at) {
+#ifdef __CUDA_ARCH__
+    using Bits = std::conditional_t<sizeof(T) == 16, uint4, uint32_t>;
+    const Bits bits = __ldg(reinterpret_cast<const Bits*>(at));
+    T value;
+    memcpy(&value, &bits, sizeof(T));
+    return value;
+#else
+    return *at;
 #endif
 }
 
@@ -73,6 +106,34 @@ TUMBLE_PORTABLE float inverse_sqrt(float x) {
     return rsqrtf(x);
 #else
     return 1.0F / std::sqrt(x);
+#endif
+}
+
+/// On a card, these two may be off in the last bit or two.
+TUMBLE_PORTABLE float quick_sqrt(float x) {
+#ifdef __CUDA_ARCH__
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return std::sqrt(x);
+#endif
+}
+
+TUMBLE_PORTABLE float quick_divide(float x, float y) {
+#ifdef __CUDA_ARCH__
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(y));
+    return x * y;
+#else
+    return x / y;
+#endif
+}
+
+/// Rounds the same way wherever it is inlined.
+TUMBLE_PORTABLE float multiply_add(float a, float b, float c) {
+#ifdef __CUDA_ARCH__
+    return __fmaf_rn(a, b, c);
+#else
+    return a * b + c;
 #endif
 }
 

@@ -12,6 +12,7 @@ namespace {
 
 enum class Needs {
     device,
+    chute_state,
     picture,
     interop_if_possible ///< For baselines only.
 };
@@ -27,6 +28,8 @@ std::vector<Case> chosen_cases(const std::vector<std::string>& names) {
     std::vector<Case> all{
         {"sort", bench_sort, Needs::interop_if_possible, {16'384, 131'072, 1'048'576, 16'777'216}},
         {"pile", bench_pile, Needs::device, {16'384, 131'072, 1'048'576, 8'388'608}},
+        {"chute", bench_chute, Needs::chute_state, {32'000, 1'024'000, 8'192'000}},
+        {"drum", bench_drum, Needs::device, {1'000'000}},
         {"draw", bench_draw, Needs::picture, {15'625, 1'061'208, 16'777'216}},
         {"draw-lit", bench_draw_lit, Needs::picture, {15'625, 1'061'208, 16'777'216}},
         {"frame", bench_frame, Needs::picture, {16'384, 1'048'576, 8'388'608, 67'108'864}}};
@@ -55,6 +58,14 @@ Platform open_for(const Case& it, const PlatformRequest& request) {
     } catch (const render::GraphicsError&) { // NOLINT(bugprone-empty-catch): go on without OpenGL.
     }
     return open_platform({request.device, std::nullopt}, nullptr);
+}
+
+/// Empty if there is none.
+fs::path find_chute_state(const BenchOptions& options) {
+    const char* const data = std::getenv("TUMBLE_TEST_DATA");
+    return !options.chute_state.empty() || data == nullptr
+               ? options.chute_state
+               : fs::path(data) / "reference/lammps/chute.data";
 }
 
 /// Empty if the size can run.
@@ -99,8 +110,18 @@ int bench_command(const BenchOptions& options, const SimulatingOptions& common,
         prepare_output(options.json);
     }
     nlohmann::ordered_json report{{"device", ""}, {"results", BenchResult::array()}};
+    const fs::path chute_state = find_chute_state(options);
     bool all_passed = true;
     for (const Case& it : cases) {
+        if (it.needs == Needs::chute_state && chute_state.empty()) {
+            const std::string problem = "chute needs LAMMPS's bench/data.chute: name it with "
+                                        "--chute-state, or set TUMBLE_TEST_DATA";
+            if (!options.cases.empty()) {
+                throw InputError(problem);
+            }
+            console.out << "skipped: " << problem << '\n';
+            continue;
+        }
         Platform platform = open_for(it, common.platform);
         report["device"] = platform.device->name();
         if (platform.context) {
@@ -114,7 +135,7 @@ int bench_command(const BenchOptions& options, const SimulatingOptions& common,
                 console.out << "skipped: " << reason << '\n';
                 continue;
             }
-            const BenchResult measured = it.run({platform, common.sort, size});
+            const BenchResult measured = it.run({platform, common.sort, size, chute_state});
             console.out << describe(measured) << '\n';
             all_passed = all_passed && measured.value("check", true);
             report["results"].push_back({{"case", it.name}, {"particles", size}});

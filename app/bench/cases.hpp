@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/commands.hpp"
-#include "sim/scene/scene.hpp"
+#include "app/frame/frame_loop.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -15,13 +15,32 @@ struct BenchSetup {
     Platform& platform;
     SortChoice sort;
     uint32_t particles;
+    fs::path chute_state{};
 };
+
+/// Runs `frame` until the loop has done `steps` more, and returns the microseconds for each.
+template <class Frame> double time_steps(FrameLoop& loop, uint32_t steps, const Frame& frame) {
+    loop.finish();
+    const uint64_t end = loop.simulation().steps() + steps;
+    return wall_microseconds([&] {
+               while (loop.simulation().steps() < end) {
+                   frame();
+               }
+               loop.finish();
+           }) /
+           steps;
+}
 
 BenchResult bench_sort(const BenchSetup& setup);
 BenchResult bench_pile(const BenchSetup& setup);
+BenchResult bench_chute(const BenchSetup& setup);
+BenchResult bench_drum(const BenchSetup& setup);
 BenchResult bench_frame(const BenchSetup& setup);
 BenchResult bench_draw(const BenchSetup& setup);
 BenchResult bench_draw_lit(const BenchSetup& setup);
+
+/// `state` is LAMMPS's bench/data.chute.
+Scene chute_scene(const fs::path& state, glm::ivec2 copies);
 
 /// Empty unless the pile is defined for that many spheres.
 std::optional<Scene> pile_scene(uint32_t particles, uint32_t steps_per_frame);

@@ -27,7 +27,7 @@ render::ParticleBuffers make_cube(uint32_t count) {
         by_cell[static_cast<uint32_t>(site.x) + side * static_cast<uint32_t>(site.y) +
                 side * side * static_cast<uint32_t>(site.z)] = i;
     }
-    render::ParticleBuffers buffers(count, order.data(), count);
+    render::ParticleBuffers buffers(count);
     buffers.cells.write(order.data(), count * sizeof(uint32_t));
     buffers.indices.write(by_cell.data(), count * sizeof(uint32_t));
     buffers.spheres.write(spheres.data(), count * sizeof(DrawnSphere));

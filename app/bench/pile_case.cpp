@@ -28,19 +28,6 @@ const PileSize* find_size(uint32_t particles) {
     return size == pile_sizes.end() ? nullptr : size;
 }
 
-/// Runs `frame` until the loop has done `steps` more, and returns the microseconds for each.
-template <class Frame> double time_steps(FrameLoop& loop, uint32_t steps, const Frame& frame) {
-    loop.finish();
-    const uint64_t end = loop.simulation().steps() + steps;
-    return wall_microseconds([&] {
-               while (loop.simulation().steps() < end) {
-                   frame();
-               }
-               loop.finish();
-           }) /
-           steps;
-}
-
 void add_check(FrameLoop& loop, BenchResult& result) {
     Simulation& simulation = loop.simulation();
     const double height = measure(simulation.download(), simulation.coordinates()).mean_position.z;

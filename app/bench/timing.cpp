@@ -25,8 +25,8 @@ SortTrial::SortTrial(Device& device, const std::vector<uint32_t>& keys, uint32_t
 }
 
 double SortTrial::time(SortMethod method) {
-    const double result =
-        time([&](uint32_t* keys, uint32_t* values) { sorter_->sort(method, keys, values); });
+    const double result = time(
+        [&](uint32_t* keys, uint32_t* values) { sorter_->sort(method, keys, values, size()); });
     all_correct_ = all_correct_ && keys_.download() == expected_keys_ &&
                    values_.download() == expected_values_;
     return result;

@@ -138,6 +138,8 @@ void add_run_options(CLI::App& command, RunOptions& run) {
     add_number<int64_t>(command, "--checkpoint-every", plan.checkpoint_every, 1, most_frames,
                         "Also save it at this interval of frames")
         ->needs(checkpoint);
+    add_path(command, "--gauges", plan.gauges, "FILE.csv",
+             "Write each gauge and its mean at every frame");
     add_path(command, "--report", run.report, "FILE.json",
              "Write the state hash, energies and timings");
 }
@@ -170,7 +172,7 @@ void refuse_extras(const CLI::App& app, const CLI::App& command, const std::stri
 
 int parse_and_run(std::vector<std::string> words, const Console& console) {
     CLI::App app(
-        "Tumble simulates and draws colliding spheres. With no command it opens the window.",
+        "Tumble simulates and draws spheres and grains. With no command it opens the window.",
         "tumble");
     app.set_version_flag("--version", "tumble " TUMBLE_VERSION);
     app.allow_extras()->require_subcommand(0, 1);
@@ -218,6 +220,8 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     add_number<int64_t>(bench_app, "--max-particles", bench.max_particles, 1, max_particles,
                         "Skip larger sizes; the default suits the back end");
     add_path(bench_app, "--json", bench.json, "FILE", "Also write the results as JSON");
+    add_path(bench_app, "--chute-state", bench.chute_state, "FILE",
+             "LAMMPS's bench/data.chute, for the chute case");
     add_simulating(bench_app, common);
 
     const CLI::App& parameters_app = *app.add_subcommand("parameters", "List every scene key");

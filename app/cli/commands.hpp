@@ -59,6 +59,7 @@ struct BenchOptions {
     std::vector<std::string> cases;
     std::optional<int64_t> max_particles;
     fs::path json;
+    fs::path chute_state;
 };
 
 int window_command(const WindowOptions& options, const SimulatingOptions& common,

@@ -9,7 +9,7 @@ namespace tumble {
 int parameters_command(const Console& console) {
     console.out << "# Parameters\n\nThis page is the output of `tumble parameters`. A key marked * "
                    "needs a restart, so events cannot set it.\n";
-    Scene scene = default_scene(1, 1);
+    Scene scene = scene_with_one_of_each();
     std::string_view group;
     for (const Parameter& it : parameters(scene)) {
         if (it.group() != group) {

@@ -114,15 +114,52 @@ nlohmann::ordered_json make_report(const Platform& platform, FrameLoop& loop,
         {"time_step", simulation.time_step()},
         {"state_hash", state_hash(particles)},
         {"kinetic_energy", measured.kinetic_energy},
-        {"rotational_energy", 0.0}, // These spheres do not spin.
+        {"rotational_energy", measured.rotational_energy},
         {"max_speed", measured.max_speed},
         {"mean_position",
          {measured.mean_position.x, measured.mean_position.y, measured.mean_position.z}}};
+    const Moment& now = simulation.moment();
+    int64_t emitted = 0;
+    int64_t waiting = 0;
+    for (const EmitterState& emitter : now.emitters) {
+        emitted += std::llround(emitter.made);
+        waiting += std::llround(emitter.waiting);
+    }
+    report.update({{"left", now.departures.left},
+                   {"sunk", now.departures.sunk},
+                   {"emitted", emitted},
+                   {"waiting", waiting}});
+    for (const Channel& it : channels_of(now.scene)) {
+        const Reading& reading = now.readings[it.gauge];
+        report["gauges"][it.name] = {{"value", reading.value[it.component]},
+                                     {"mean", reading.mean()[it.component]},
+                                     {"unit", it.unit}};
+    }
     for (const Stage stage : stages) {
         report["timings_us"][name_of(stage)] = loop.timings()[stage].median();
         report["timings_p99_us"][name_of(stage)] = loop.timings()[stage].percentile(99);
     }
     return report;
+}
+
+void print_surroundings(const nlohmann::ordered_json& report, const Console& console) {
+    if (report["emitted"] != 0 || report["left"] != 0 || report["sunk"] != 0) {
+        console.out << std::format("{} emitted, {} left the domain, {} went into sinks\n",
+                                   report["emitted"].dump(), report["left"].dump(),
+                                   report["sunk"].dump());
+    }
+    const nlohmann::ordered_json gauges = report.value("gauges", nlohmann::ordered_json::object());
+    for (const auto& [name, it] : gauges.items()) {
+        const std::string unit = it["unit"] == "" ? "" : ' ' + it["unit"].get<std::string>();
+        console.out << std::format("{0}: {1:.5g}{3}, mean {2:.5g}{3}\n", name,
+                                   it["value"].get<double>(), it["mean"].get<double>(), unit);
+    }
+    if (report["waiting"] != 0) {
+        console.err << std::format(
+            "tumble: the emitters are {} particles behind their rates; give them larger "
+            "regions or more speed\n",
+            report["waiting"].dump());
+    }
 }
 
 void simulate(const RunOptions& options, FrameLoop& loop, Outputs& outputs,
@@ -179,7 +216,7 @@ int run_command(const RunOptions& options, const SimulatingOptions& common,
     if (!options.capture.empty()) {
         prepare_folder(options.capture);
     }
-    Outputs outputs(options.outputs, inputs, start.saved.has_value());
+    Outputs outputs(options.outputs, start.scene, inputs, start.saved.has_value());
     Platform platform = open_headless_platform(common.platform, options.has_pictures());
     FrameLoop loop = start.saved ? FrameLoop(platform, *std::move(start.saved), common.sort)
                                  : FrameLoop(platform, start.scene, common.sort);
@@ -201,6 +238,7 @@ int run_command(const RunOptions& options, const SimulatingOptions& common,
         "{} particles, {} steps to t = {:.6g} s in {:.3g} s on {} (transfer = {}); state hash {}\n",
         end.particles, end.steps, end.time, seconds, platform.device->name(),
         name_of(platform.transfer), report["state_hash"].get<std::string>());
+    print_surroundings(report, console);
     if (StopSignals::received() != 0) {
         console.err << std::format("tumble: stopped after frame {}\n", end.frame);
         return exit_code::signalled + StopSignals::received();

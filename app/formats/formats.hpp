@@ -36,6 +36,7 @@ struct Format {
     bool (*recognises)(std::string_view head);
     Asset (*read)(const ReadRequest&);              ///< May be null.
     void (*write)(std::ostream& file, const Rows&); ///< May be null.
+    bool is_mesh = false;
 };
 
 Format csv_format();

@@ -124,8 +124,8 @@ Asset read_obj(const ReadRequest& request) {
 
 } // namespace
 
-Format stl_format() { return {"STL", {".stl"}, nullptr, read_stl, nullptr}; }
-Format obj_format() { return {"OBJ", {".obj"}, nullptr, read_obj, nullptr}; }
+Format stl_format() { return {"STL", {".stl"}, nullptr, read_stl, nullptr, true}; }
+Format obj_format() { return {"OBJ", {".obj"}, nullptr, read_obj, nullptr, true}; }
 
 void write_stl(const fs::path& path, const Mesh& mesh) {
     std::string bytes(stl_header_bytes + mesh.size() * stl_triangle_bytes, '\0');

@@ -1,5 +1,6 @@
 #include "app/frame/frame_loop.hpp"
 
+#include "app/frame/wall_meshes.hpp"
 #include "sim/errors.hpp"
 
 #include <format>
@@ -15,15 +16,24 @@ void check_drawable(const Platform& platform, uint32_t particles) {
     }
 }
 
-Simulation start(Platform& platform, const Scene& scene) {
-    check_drawable(platform, plan_scene(scene).particles);
-    return {*platform.device, scene};
+/// Whether it is a solid with no source of particles in it.
+bool is_obstacle(const Scene& scene, const Surface& surface, glm::dvec3 offset) {
+    const Region box{surface.region().min + offset, surface.region().max + offset};
+    const auto is_within = [&](const Source& it) {
+        return it.file.points() != nullptr || (!it.inside.empty() && !surface.is_plane()) ||
+               box.distance(Region::of(it, scene.domain).middle()) < 0;
+    };
+    return surface.is_closed() && std::ranges::none_of(scene.fills, is_within) &&
+           std::ranges::none_of(scene.emitters, is_within);
 }
 
 } // namespace
 
 FrameLoop::FrameLoop(Platform& platform, const Scene& scene, SortChoice sort)
-    : FrameLoop(platform, start(platform, scene), sort) {}
+    : FrameLoop(platform,
+                Simulation(*platform.device, scene,
+                           [&](uint32_t count) { check_drawable(platform, count); }),
+                sort) {}
 
 FrameLoop::FrameLoop(Platform& platform, SavedRun saved, SortChoice sort)
     : FrameLoop(platform, Simulation(*platform.device, std::move(saved)), sort) {}
@@ -85,22 +95,55 @@ void FrameLoop::publish() {
               .time = simulation_.time(),
               .steps_per_frame = simulation_.steps_per_frame(),
               .particles = simulation_.size(),
+              .next_id = simulation_.moment().next_id,
               .ball = simulation_.moment().ball,
               .cell_size = simulation_.solver().grid().cell_size(simulation_.coordinates()),
-              .radii = simulation_.radii()};
+              .radii = simulation_.radii(),
+              .walls = std::move(facts_.walls)};
+    note_walls();
+}
+
+void FrameLoop::note_walls() {
+    const std::vector<Pose> poses = simulation_.wall_poses();
+    for (size_t i = 0; i < poses.size(); ++i) {
+        const glm::dvec3 offset = simulation_.moment().walls[i].offset;
+        if (i == facts_.walls.size()) {
+            const Surface& surface = *simulation_.walls()[i];
+            facts_.walls.push_back({platform_->context ? std::make_shared<render::WallMesh>(
+                                                             mesh_of(surface, poses[i].home))
+                                                       : nullptr,
+                                    {},
+                                    {},
+                                    is_obstacle(simulation_.scene(), surface, offset)});
+        }
+        facts_.walls[i].pose = poses[i];
+        facts_.walls[i].offset = offset;
+    }
 }
 
 void FrameLoop::fit_buffers() {
-    if (transfer_ && facts_.particles == simulation_.size()) {
-        return;
+    const uint32_t count = simulation_.size();
+    if (!transfer_ || count > room_) {
+        check_drawable(*platform_, count);
+        // Emitters add some in every frame, and sharing new buffers takes a while.
+        room_ = std::max(count, transfer_ ? room_ + room_ / 2 : 0);
+        transfer_.reset();
+        if (platform_->context) {
+            room_ =
+                static_cast<uint32_t>(std::min<size_t>(room_, render::ParticleBuffers::capacity()));
+            buffers_.emplace(room_);
+            origins_of_.reset();
+        }
+        transfer_ = make_transfer(*platform_, room_, buffers_ ? &*buffers_ : nullptr);
     }
-    check_drawable(*platform_, simulation_.size());
-    transfer_.reset();
-    if (platform_->context) {
-        buffers_.emplace(simulation_.size(), simulation_.origins().data(),
-                         simulation_.origins().size());
+    if (buffers_) {
+        buffers_->count = count;
+        if (const uint64_t solver = simulation_.moment().solver;
+            std::exchange(origins_of_, solver) != solver) {
+            const std::vector<Origin>& origins = simulation_.origins();
+            buffers_->origins = render::Buffer(origins.size() * sizeof(Origin), origins.data());
+        }
     }
-    transfer_ = make_transfer(*platform_, simulation_.size(), buffers_ ? &*buffers_ : nullptr);
 }
 
 void FrameLoop::draw(render::Renderer& renderer, const render::Shot& shot) {

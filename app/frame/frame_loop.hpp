@@ -14,14 +14,24 @@ namespace tumble {
 
 /// What goes with the particles that were last published. Safe to read while another thread steps.
 struct FrameFacts {
+    struct WallFacts {
+        std::shared_ptr<const render::WallMesh>
+            mesh; ///< About the pose's home. Null with no context.
+        Pose pose;
+        glm::dvec3 offset; ///< As far as it has got.
+        bool hides_nothing;
+    };
+
     uint32_t frame = 0;
     uint64_t steps = 0;
     double time = 0;
     uint32_t steps_per_frame = 1;
     uint32_t particles = 0;
+    uint32_t next_id = 0;
     Body ball;
     glm::dvec3 cell_size{1};
     glm::vec2 radii{1}; ///< The smallest and the largest.
+    std::vector<WallFacts> walls{};
 };
 
 class FrameLoop {
@@ -62,6 +72,7 @@ private:
     FrameLoop(Platform& platform, Simulation simulation, SortChoice sort);
 
     void fit_buffers();
+    void note_walls();
     void collect_draw_times();
 
     Platform* platform_;
@@ -69,6 +80,8 @@ private:
     Simulation simulation_;
     std::optional<render::ParticleBuffers> buffers_;
     std::unique_ptr<Transfer> transfer_; ///< After the buffers, so that it lets go of them first.
+    uint32_t room_ = 0;
+    std::optional<uint64_t> origins_of_; ///< The solver whose origins OpenGL has.
     FrameFacts facts_;
     Timings timings_;
     StageTimer timer_;

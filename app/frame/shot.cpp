@@ -33,10 +33,30 @@ std::optional<ColourScale> automatic_scale(const Scene& scene, const FrameFacts&
     case ColourBy::radius:
         return ColourScale{0, facts.radii.y, "m"};
     case ColourBy::id:
-        return ColourScale{0, static_cast<double>(facts.particles), ""};
+        return ColourScale{0, static_cast<double>(facts.next_id), ""};
     default:
         return std::nullopt;
     }
+}
+
+std::vector<render::DrawnWall> drawn_walls(const Scene& scene, const FrameFacts& facts,
+                                           glm::dvec3 eye) {
+    constexpr double see_through = 0.25;
+    std::vector<render::DrawnWall> walls;
+    for (size_t i = 0; i < facts.walls.size(); ++i) {
+        const Wall& wall = scene.walls.at(i);
+        const auto& [mesh, pose, offset, hides_nothing] = facts.walls[i];
+        const bool solid = wall.plane_normal ? glm::dot(pose.to_own(eye) - wall.plane_point.value(),
+                                                        *wall.plane_normal) > 0
+                                             : hides_nothing;
+        const double opacity = wall.opacity.value_or(solid ? 1 : see_through);
+        glm::dmat4 to_world(pose.turn);
+        to_world[3] = glm::dvec4(pose.pivot - middle_of(scene), 1);
+        if (mesh && pose.present && opacity > 0) {
+            walls.push_back({mesh, to_world, wall.colour, static_cast<float>(opacity)});
+        }
+    }
+    return walls;
 }
 
 } // namespace
@@ -75,6 +95,7 @@ render::Shot shot_of(const Scene& scene, const FrameFacts& facts, glm::ivec2 siz
     shot.box_edges = look.box;
     shot.ball = glm::dvec4(facts.ball.centre - middle, facts.ball.radius);
     shot.typical_radius = std::sqrt(facts.radii.x * facts.radii.y);
+    shot.walls = drawn_walls(scene, facts, shot.camera.eye() + middle);
     if (look.cells) {
         shot.cell_size = facts.cell_size;
     }

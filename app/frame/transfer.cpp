@@ -42,9 +42,9 @@ private:
 class CopyTransfer final : public Transfer {
 public:
     CopyTransfer(Device& device, const render::ParticleBuffers& target)
-        : device_(&device), target_(&target), cells_(device, target.count),
-          indices_(device, target.count), spheres_(device, target.count),
-          motions_(device, target.count) {
+        : device_(&device), target_(&target), cells_(device, target.room),
+          indices_(device, target.room), spheres_(device, target.room),
+          motions_(device, target.room) {
         if (device.backend() != Backend::cpu) {
             staging_.emplace(device, spheres_.bytes(), Memory::host_visible);
         }
@@ -60,12 +60,13 @@ public:
 
 private:
     template <class T> void upload(const Array<T>& from, const render::Buffer& to) {
+        const size_t bytes = target_->count * sizeof(T);
         const void* on_host = from.data();
         if (staging_) {
-            device_->download(staging_->data(), from.data(), from.bytes());
+            device_->download(staging_->data(), from.data(), bytes);
             on_host = staging_->data();
         }
-        to.write(on_host, from.bytes());
+        to.write(on_host, bytes);
     }
 
     Device* device_;

@@ -60,7 +60,8 @@ void draw_toolbar(Workbench& bench, MouseTool& tool) {
     constexpr auto help = std::to_array<std::string_view>(
         {"Drag to orbit or to move the ball; click to inspect a sphere (1)",
          "Drag to lift a handful (2)", "Drag to push spheres away (3)", "Drag to swirl spheres (4)",
-         "Click to drop a ball of new spheres (5)"});
+         "Click to drop a ball of new spheres (5)",
+         "Drag the handle of a wall, an emitter, a sink or a gauge (6)"});
     for (size_t i = 0; i < help.size(); ++i) {
         const auto it = static_cast<MouseTool>(i);
         if (button(std::string(name_of(it)).c_str(), help[i], it == tool)) {

@@ -45,7 +45,11 @@ void Interface::request_quit() {
 }
 
 void Interface::open_file(const fs::path& file) {
-    guard_edits([this, file] { bench_->open_file(file); });
+    if (const Format* format = format_named_by(file); format != nullptr && format->is_mesh) {
+        bench_->add_wall(file);
+    } else {
+        guard_edits([this, file] { bench_->open_file(file); });
+    }
 }
 
 void Interface::save(const std::function<void()>& then) {
@@ -103,7 +107,7 @@ std::vector<Interface::Command> Interface::file_commands() {
          }},
         {"File", "Open…", ImGuiMod_Ctrl | ImGuiKey_O,
          [this] {
-             dialogs_.choose_file({"Open a scene, a checkpoint or particles",
+             dialogs_.choose_file({"Open a scene, a checkpoint, particles or a wall",
                                    suggestion("").parent_path() / "", openable_extensions(), false,
                                    [this](const fs::path& file) { open_file(file); }});
          }},
@@ -114,6 +118,14 @@ std::vector<Interface::Command> Interface::file_commands() {
          [=, this] { dialogs_.plan_export(bench_->player().scene(), suggestion(""), write); }},
         {"File", "Save checkpoint…", ImGuiMod_Ctrl | ImGuiKey_K,
          [=, this] { dialogs_.plan_checkpoint(suggestion(""), write); }},
+        {"File", "Write gauges…", 0,
+         [=, this] {
+             dialogs_.choose_file({"Write the gauges from now on to",
+                                   suggestion("-gauges.csv"),
+                                   {".csv"},
+                                   true,
+                                   [=](const fs::path& file) { write({.gauges = file}); }});
+         }},
         {"File", "Stop writing series", 0, [this] { bench_->stop_series(); }},
         {"File", "Save as test…", 0,
          choose("A new folder for the test", "-test", {}, &Workbench::save_as_test)},

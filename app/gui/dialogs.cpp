@@ -109,7 +109,7 @@ constexpr auto help_rows = std::to_array<std::pair<std::string_view, std::string
     {"Middle or Shift drag", "Pan"},
     {"Wheel", "Zoom"},
     {"Click", "Inspect a sphere"},
-    {"1 to 5", "Orbit, grab, push, stir, drop"},
+    {"1 to 6", "Orbit, grab, push, stir, drop; move walls, emitters and gauges"},
     {"Space", "Pause or play"},
     {"Right, Left", "Step one frame; go back one snapshot"},
     {"R", "Reset: start the scene again"},
@@ -189,7 +189,7 @@ void Dialogs::show_gallery(std::function<void(const std::string&)> open_scene) {
             // A built-in scene's first line is a comment that describes it.
             text(std::string_view(scene.text).substr(2, scene.text.find('\n') - 2));
         }
-        dim_text("Each opens with a particle count that suits this machine.");
+        dim_text("Scenes of spheres open with a particle count that suits this machine.");
         return cancelled("Close") ? nothing : chosen;
     });
 }

@@ -1,6 +1,8 @@
 // The layout. The commands are in commands.cpp.
 #include "app/gui/interface.hpp"
 
+#include "app/workbench/entries.hpp"
+
 #include <imgui_internal.h>
 
 #include <format>
@@ -36,6 +38,25 @@ void Interface::run_shortcuts() {
             bench_->attempt(command.action);
         }
     }
+}
+
+void Interface::draw_add_menu() {
+    std::string_view list;
+    for (const Addition& addition : additions()) {
+        if (std::exchange(list, addition.list) != addition.list && addition.name != list) {
+            ImGui::SeparatorText(std::string(list).c_str());
+        } else if (addition.name == list) {
+            ImGui::Separator();
+        }
+        if (ImGui::MenuItem(addition.name.c_str()) && bench_->restructure([&](Scene& scene) {
+                addition.add(scene, bench_->player().facts().radii.y);
+            })) {
+            viewport_.tool = MouseTool::move;
+        }
+        landmark(addition.name);
+    }
+    ImGui::Separator();
+    dim_text("For a mesh, open or drop an STL or OBJ file.");
 }
 
 void Interface::draw_view_menu() {
@@ -76,7 +97,7 @@ float Interface::draw_menus() {
         return height;
     }
     const Command* chosen = nullptr;
-    for (const char* menu : {"File", "Edit", "View", "Help"}) {
+    for (const char* menu : {"File", "Edit", "Add", "View", "Help"}) {
         if (!ImGui::BeginMenu(menu)) {
             landmark(menu);
             continue;
@@ -90,6 +111,9 @@ float Interface::draw_menus() {
                              : chosen;
                 landmark(command.label);
             }
+        }
+        if (menu == std::string_view("Add")) {
+            draw_add_menu();
         }
         if (menu == std::string_view("View")) {
             draw_view_menu();

@@ -37,6 +37,7 @@ private:
     std::vector<Command> other_commands();
     void run_shortcuts();
     float draw_menus();
+    void draw_add_menu();
     void draw_view_menu();
     void draw_layout();
     void draw_splitter(const char* name, const Rectangle& place, float& width, float direction);

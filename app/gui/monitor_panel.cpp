@@ -180,7 +180,8 @@ void draw_race(const Race& race) {
 
 /// One or two series, named and with their latest values.
 void draw_monitor(const char* title,
-                  std::initializer_list<std::pair<const char*, const Series*>> lines) {
+                  std::initializer_list<std::pair<const char*, const Series*>> lines,
+                  float height) {
     dim_text(title);
     const std::array palette{colours::accent, colours::changed};
     size_t index = 0;
@@ -193,13 +194,27 @@ void draw_monitor(const char* title,
              palette.at(index++));
     }
     if (begin_plot(std::format("##{}", title).c_str(),
-                   std::max(em(1), ImGui::GetWindowHeight() * (lines.size() > 1 ? 0.07F : 0.025F)),
-                   false)) {
+                   std::max(em(1), ImGui::GetWindowHeight() * height), false)) {
         index = 0;
         for (const auto& [name, series] : lines) {
             plot_line(std::format("{}#", name).c_str(), *series, palette.at(index++));
         }
         end_plot();
+    }
+}
+
+void draw_gauges(const Player& player) {
+    const std::vector<Channel> channels = channels_of(player.scene());
+    const Monitors::GaugeSeries none;
+    for (size_t i = 0; i < channels.size(); ++i) {
+        const auto& [value, mean] =
+            i < player.monitors().gauges.size() ? player.monitors().gauges[i] : none;
+        const std::string title = std::format(
+            "{}{}{}", channels[i].name, channels[i].unit.empty() ? "" : ", ", channels[i].unit);
+        ImGui::PushID(static_cast<int>(i));
+        draw_monitor(title.c_str(), {{"", &value}, {"mean ", &mean}}, 0.035F);
+        ImGui::PopID();
+        landmark(channels[i].name + " plot");
     }
 }
 
@@ -232,6 +247,10 @@ void MonitorPanel::draw_count(Workbench& bench) {
 
 void MonitorPanel::draw(Workbench& bench) {
     Player& player = bench.player();
+    if (!player.scene().gauges.empty() &&
+        ImGui::CollapsingHeader("Gauges", ImGuiTreeNodeFlags_DefaultOpen)) {
+        draw_gauges(player);
+    }
     if (ImGui::CollapsingHeader("Sort timings", ImGuiTreeNodeFlags_DefaultOpen)) {
         draw_sort_plot(player.loop().timings()[Stage::sort]);
         draw_sort_choice(player);
@@ -243,9 +262,20 @@ void MonitorPanel::draw(Workbench& bench) {
     if (ImGui::CollapsingHeader("Particles", ImGuiTreeNodeFlags_DefaultOpen)) {
         draw_count(bench);
         const Monitors& it = player.monitors();
-        draw_monitor("Energy, J", {{"kinetic ", &it.kinetic_energy}, {"total ", &it.total_energy}});
-        draw_monitor("In a cell", {{"mean ", &it.mean_occupancy}, {"most ", &it.fullest_cell}});
-        draw_monitor("Count", {{"", &it.particles}});
+        draw_monitor("Energy, J", {{"kinetic ", &it.kinetic_energy}, {"total ", &it.total_energy}},
+                     0.07F);
+        draw_monitor("In a cell", {{"mean ", &it.mean_occupancy}, {"most ", &it.fullest_cell}},
+                     0.07F);
+        draw_monitor("Count", {{"", &it.particles}}, 0.025F);
+        if (it.departures.left + it.departures.sunk > 0) {
+            dim_text(std::format("{} left the box, {} sunk", with_commas(it.departures.left),
+                                 with_commas(it.departures.sunk)));
+        }
+        if (it.waiting > 0) {
+            wrapped_text(std::format("The emitters lack room for {}.",
+                                     with_commas(std::llround(it.waiting))),
+                         colours::changed);
+        }
     }
 }
 

@@ -18,7 +18,7 @@ void choose_among(const char* title, std::span<const std::string> choices, size_
     }
 }
 
-struct Interval {
+struct Repetition {
     size_t repeats = 0;
     int frames = 1;
 
@@ -49,7 +49,7 @@ void Dialogs::plan_export(const Scene& scene, const fs::path& stem,
     }
     open("Export",
          [=, this, write = std::move(write), format = size_t{0}, material = size_t{0},
-          interval = Interval{}]() mutable -> Action {
+          interval = Repetition{}]() mutable -> Action {
              const std::array<std::string, 4> extensions{".csv", ".ply", ".dump", ".vtp"};
              choose_among("Format", std::array<std::string, 4>{"CSV", "PLY", "LAMMPS dump", "VTK"},
                           format);
@@ -86,7 +86,7 @@ void Dialogs::plan_export(const Scene& scene, const fs::path& stem,
 
 void Dialogs::plan_checkpoint(const fs::path& stem, std::function<void(const OutputPlan&)> write) {
     open("Save a checkpoint",
-         [=, this, write = std::move(write), interval = Interval{0, 100}]() mutable -> Action {
+         [=, this, write = std::move(write), interval = Repetition{0, 100}]() mutable -> Action {
              interval.draw();
              const bool accepted = button("Next", {}, true, em(5));
              ImGui::SameLine();

@@ -2,6 +2,7 @@
 
 #include "app/gui/controls.hpp"
 #include "app/gui/widgets.hpp"
+#include "app/workbench/entries.hpp"
 
 #include <imgui_stdlib.h>
 
@@ -92,6 +93,20 @@ std::optional<Value> draw_reset(const Parameter& parameter, const Value& baselin
     return chosen;
 }
 
+/// Offers that for an entry of a list. Too much refers to a material.
+bool wants_removal(std::string_view group) {
+    if (group.find('.') == std::string_view::npos || group.starts_with("material")) {
+        return false;
+    }
+    const std::string entry(group);
+    ImGui::PushID(entry.c_str());
+    const bool pressed = ImGui::SmallButton("Remove");
+    landmark(entry + " remove");
+    tooltip("Takes it out of the scene, and starts again");
+    ImGui::PopID();
+    return pressed;
+}
+
 } // namespace
 
 void ParameterPanel::draw_row(Workbench& bench, const Row& row) {
@@ -154,10 +169,12 @@ void ParameterPanel::draw_toolbar(Workbench& bench) {
     ImGui::EndDisabled();
     ImGui::SameLine();
     if (button("Copy as --set", "Copy the changes as options for the command line", false, -1)) {
-        const std::string options = bench.document().changes_as_options();
-        ImGui::SetClipboardText(options.c_str());
-        bench.tell(options.empty() ? "Nothing differs from the scene's file."
-                                   : "Copied: " + options);
+        bench.attempt([&] {
+            const std::string options = bench.document().changes_as_options();
+            ImGui::SetClipboardText(options.c_str());
+            bench.tell(options.empty() ? "Nothing differs from the scene's file."
+                                       : "Copied: " + options);
+        });
     }
     if (bench.needs_restart() && button("Restart to apply the changes marked *", {}, true, -1)) {
         bench.restart();
@@ -174,6 +191,7 @@ void ParameterPanel::draw(Workbench& bench) {
     ImGui::BeginChild("rows");
     std::string_view group;
     bool open = false;
+    std::string removed;
     const std::vector<Parameter> table = parameters(document);
     for (const Parameter& parameter : table) {
         const auto in = [&](const auto& values) {
@@ -197,6 +215,9 @@ void ParameterPanel::draw(Workbench& bench) {
                 ImGui::CollapsingHeader(title_of(parameter).c_str(),
                                         filtered || tunable ? ImGuiTreeNodeFlags_DefaultOpen : 0);
             ImGui::PopID();
+            if (open && wants_removal(group)) {
+                removed = group;
+            }
         }
         if (open) {
             draw_row(bench, row);
@@ -204,6 +225,9 @@ void ParameterPanel::draw(Workbench& bench) {
     }
     dim_text(group.empty() ? "Nothing matches." : "* needs a restart. Ctrl+click to type.");
     ImGui::EndChild();
+    if (!removed.empty()) {
+        bench.restructure([&](Scene& scene) { remove_entry(scene, removed); });
+    }
     if (!ImGui::IsAnyItemActive()) {
         gesture_.clear();
     }

@@ -1,6 +1,7 @@
 #include "app/gui/viewport.hpp"
 
 #include "app/frame/shot.hpp"
+#include "app/gui/handles.hpp"
 #include "app/gui/overlays.hpp"
 #include "render/readback.hpp"
 
@@ -113,6 +114,18 @@ void Viewport::begin_drag() {
         }
         return;
     }
+    if (tool == MouseTool::move) {
+        if (const std::optional<PlacedHandle> handle =
+                handle_under_mouse(bench_->player(), view, place_)) {
+            const glm::dvec3 point =
+                view.eye() + glm::dot(handle->point - view.eye(), view.forward()) * mouse_ray();
+            grip_ = {point, view.forward(), handle->offset - point};
+            dragged_key_ = handle->entry + ".offset";
+            has_moved_ = false;
+            drag_ = Drag::entry;
+        }
+        return;
+    }
     const glm::dvec3 point = point_under_mouse(hit_under_mouse());
     if (tool == MouseTool::drop) {
         bench_->drop_ball(tidy(point + middle_of(scene) + glm::dvec3(0, 0, 2 * scene.tool.radius),
@@ -138,6 +151,11 @@ void Viewport::continue_drag() {
         view.target +=
             glm::dvec3(-moved.x, moved.y, 0) * view.axes() * (view.distance / view.focal(height));
         move_camera(view);
+    } else if (drag_ == Drag::entry && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
+        const glm::dvec3 point =
+            view.eye() + glm::dot(grip_.point - view.eye(), grip_.normal) * mouse_ray();
+        bench_->edit({{dragged_key_, tidy(point + grip_.offset, view.distance)}},
+                     std::exchange(has_moved_, true));
     } else if (drag_ == Drag::tool ||
                (drag_ == Drag::ball && ImGui::IsMouseDragging(ImGuiMouseButton_Left))) {
         const Scene& scene = bench_->player().scene();
@@ -204,6 +222,9 @@ void Viewport::draw_interface(const Rectangle& place) {
     ImGui::PopStyleVar();
     bench_->attempt([&] { take_input(); });
     draw_marks(bench_->player(), camera(), place);
+    if (tool == MouseTool::move) {
+        draw_handles(bench_->player(), camera(), place);
+    }
     ImGui::End();
     draw_notes(*bench_, place);
 }
@@ -212,7 +233,7 @@ void Viewport::draw_interface(const Rectangle& place) {
 void Viewport::adapt_quality() {
     constexpr size_t trial_pictures = 12;
     constexpr float budget = 7000; // µs
-    const glm::uvec3 load(pixel_size(), bench_->player().facts().particles);
+    const glm::uvec3 load(pixel_size(), std::bit_width(bench_->player().facts().particles));
     if (std::exchange(load_, load) != load) {
         affordable_ = best_quality(bench_->platform());
         pictures_at_quality_ = 0;

@@ -6,9 +6,9 @@
 
 namespace tumble {
 
-enum class MouseTool { orbit, grab, push, stir, drop };
+enum class MouseTool { orbit, grab, push, stir, drop, move };
 constexpr auto names_of(MouseTool /*tag*/) {
-    return std::to_array<std::string_view>({"Orbit", "Grab", "Push", "Stir", "Drop"});
+    return std::to_array<std::string_view>({"Orbit", "Grab", "Push", "Stir", "Drop", "Move"});
 }
 
 class Viewport {
@@ -33,7 +33,7 @@ public:
     MouseTool tool = MouseTool::orbit;
 
 private:
-    enum class Drag { none, orbit, pan, ball, tool };
+    enum class Drag { none, orbit, pan, ball, tool, entry };
 
     /// Dragged things move in a plane through where they were taken hold of.
     struct Grip {
@@ -60,9 +60,11 @@ private:
     Rectangle place_;
     Drag drag_ = Drag::none;
     Grip grip_;
+    std::string dragged_key_; ///< The offset of the entry that is being moved.
+    bool has_moved_ = false;
     Quality affordable_;
     size_t pictures_at_quality_ = 0; ///< Since the quality, the size or the count last changed.
-    glm::uvec3 load_{0};             ///< That size and count.
+    glm::uvec3 load_{0};             ///< That size, and the count to within a factor of two.
 };
 
 } // namespace tumble

@@ -2,11 +2,14 @@
 
 namespace tumble {
 
-void landmark(std::string_view name) {
+void landmark(std::string_view name, const Rectangle& place) {
     if (auto* landmarks = static_cast<Landmarks*>(ImGui::GetIO().UserData)) {
-        (*landmarks)[std::string(name)] = {to_glm(ImGui::GetItemRectMin()),
-                                           to_glm(ImGui::GetItemRectMax())};
+        (*landmarks)[std::string(name)] = place;
     }
+}
+
+void landmark(std::string_view name) {
+    landmark(name, {to_glm(ImGui::GetItemRectMin()), to_glm(ImGui::GetItemRectMax())});
 }
 
 void text(std::string_view words, ImU32 colour) {

@@ -34,6 +34,7 @@ using Landmarks = std::map<std::string, Rectangle, std::less<>>;
 
 /// Names the last item for `Landmarks`.
 void landmark(std::string_view name);
+void landmark(std::string_view name, const Rectangle& place);
 
 /// Text is never taken as a format.
 void text(std::string_view words, ImU32 colour = 0);

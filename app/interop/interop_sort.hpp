@@ -13,17 +13,18 @@ public:
     /// `keys` and `values` name buffers of at least `count` words. Keys must be below `key_limit`.
     InteropSort(CudaDevice& device, unsigned keys, unsigned values, uint32_t count,
                 uint32_t key_limit)
-        : device_(&device), sorter_(make_sorter(device, count, key_limit)),
+        : device_(&device), count_(count), sorter_(make_sorter(device, count, key_limit)),
           buffers_(std::array{keys, values}) {}
 
     /// OpenGL commands issued before this call finish first, and later ones see the sorted buffers.
     void sort(SortMethod method = SortMethod::thrust) {
         const SharedBuffers::Mapping mapping = buffers_.map(device_->stream());
-        sorter_->sort(method, mapping.pointer<uint32_t>(0), mapping.pointer<uint32_t>(1));
+        sorter_->sort(method, mapping.pointer<uint32_t>(0), mapping.pointer<uint32_t>(1), count_);
     }
 
 private:
     CudaDevice* device_;
+    uint32_t count_;
     std::unique_ptr<Sorter> sorter_;
     SharedBuffers buffers_;
 };

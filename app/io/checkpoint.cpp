@@ -5,6 +5,8 @@
 #include "app/io/section_file.hpp"
 #include "app/io/toml_values.hpp"
 
+#include "sim/models.hpp"
+
 #include <format>
 
 namespace tumble {
@@ -19,6 +21,12 @@ template <class Run, class Visit> void visit_arrays(Run& run, const Visit& visit
     visit("extras", run.particles.extras);
     visit("kinds", run.particles.kinds);
     visit("origins", run.origins);
+    visit("rates", run.particles.rates);
+    visit("contacts", run.particles.contacts);
+    visit("wall_contacts", run.particles.wall_contacts);
+    visit("walls", run.moment.walls);
+    visit("emitters", run.moment.emitters);
+    visit("gauges", run.moment.readings);
 }
 
 template <class Table, class Visit>
@@ -65,7 +73,17 @@ Asset read_stored(const SectionFile& file, const std::string& key, const json& e
 /// A file may have the right checksum and still not be ours, and kernels trust these values.
 bool is_consistent(const SavedRun& run) {
     const Particles& particles = run.particles;
-    if (particles.motions.size() != particles.size() ||
+    const auto fit = [&](const std::vector<SavedContact>& contacts, uint32_t others) {
+        return std::ranges::is_sorted(contacts, {}, &SavedContact::own) &&
+               std::ranges::all_of(contacts, [&](const SavedContact& it) {
+                   return it.own < particles.size() && it.other < others;
+               });
+    };
+    if (!fit(particles.contacts, particles.size()) || !fit(particles.wall_contacts, ~0U) ||
+        run.moment.walls.size() != run.script.walls.size() ||
+        run.moment.emitters.size() != run.script.emitters.size() ||
+        run.moment.readings.size() != run.script.gauges.size() ||
+        particles.motions.size() != particles.size() ||
         particles.extras.size() != (particles.has_extras ? particles.size() : 0)) {
         return false;
     }
@@ -107,7 +125,9 @@ Checkpoint unpack(const SectionFile& file, const fs::path& path) {
 
     visit_arrays(run, [&](const std::string& name, auto& values) { file.read(name, values); });
     run.particles.next_id = header.at("next_id");
+    run.particles.has_extras = traits_of(run.script).has_extras;
     Moment& moment = run.moment;
+    moment.departures = {header.value("left", uint64_t{0}), header.value("sunk", uint64_t{0})};
     moment.frame = header.at("frame");
     moment.steps = header.at("steps");
     moment.ball = body_from(header.at("ball"));
@@ -128,6 +148,8 @@ void write_checkpoint(const fs::path& path, const SavedRun& run, std::span<const
                 {"frame", run.moment.frame},
                 {"steps", run.moment.steps},
                 {"next_id", run.particles.next_id},
+                {"left", run.moment.departures.left},
+                {"sunk", run.moment.departures.sunk},
                 {"ball", to_json(run.moment.ball)},
                 {"tool", to_json(run.moment.tool)},
                 {"files", json::object()},
@@ -184,10 +206,7 @@ Changes changes_on_resume(const SavedRun& run, std::span<const std::string> sett
     const std::vector<Parameter> table = parameters(scene);
     Changes changes;
     if (named) {
-        if (const auto ours = values_of(run.script), theirs = values_of(*named);
-            !std::ranges::equal(
-                ours, theirs, {}, [](auto& it) { return it.first; },
-                [](auto& it) { return it.first; })) {
+        if (list_sizes(run.script) != list_sizes(*named)) {
             throw InputError(
                 "the scene's lists differ from the checkpoint's; a resume needs no SCENE");
         }

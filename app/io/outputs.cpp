@@ -72,6 +72,9 @@ void check_plan(const OutputPlan& plan, const Scene& scene) {
         throw InputError(
             "an export at an interval needs a name that ends in .pvd or has {frame} in it");
     }
+    if (!plan.gauges.empty() && scene.gauges.empty()) {
+        throw InputError("the scene has no [[gauge]] to write");
+    }
     if (plan.export_material) {
         find_material(scene, *plan.export_material, "--export-material");
     }
@@ -96,7 +99,7 @@ bool would_replace(const fs::path& output) {
 void prepare_outputs(const OutputPlan& plan, const Scene& scene, std::vector<fs::path> inputs,
                      const fs::path& resumed, const std::vector<fs::path>& others) {
     check_plan(plan, scene);
-    std::vector<fs::path> outputs{plan.checkpoint, plan.export_file};
+    std::vector<fs::path> outputs{plan.checkpoint, plan.export_file, plan.gauges};
     if (is_index(plan.export_file)) {
         outputs.push_back(members_of(plan.export_file));
     }
@@ -121,8 +124,15 @@ void prepare_outputs(const OutputPlan& plan, const Scene& scene, std::vector<fs:
     }
 }
 
-Outputs::Outputs(OutputPlan plan, std::vector<fs::path> inputs, bool carry_on)
+Outputs::Outputs(OutputPlan plan, const Scene& scene, std::vector<fs::path> inputs, bool carry_on)
     : plan_(std::move(plan)), inputs_(std::move(inputs)) {
+    if (!plan_.gauges.empty()) {
+        std::string head = "time";
+        for (const Channel& channel : channels_of(scene)) {
+            head += std::format(",{0},{0}_mean", channel.name);
+        }
+        gauges_.emplace(plan_.gauges, Journal::Form{head + '\n'}, carry_on);
+    }
     if (is_index(plan_.export_file)) {
         index_.emplace(
             plan_.export_file,
@@ -180,6 +190,23 @@ void Outputs::save_journals(bool force) {
     if (index_) {
         index_->save(force);
     }
+    if (gauges_) {
+        gauges_->save(force);
+    }
+}
+
+void Outputs::queue_gauges(const Simulation& simulation) {
+    simulation.check_stability();
+    std::string line;
+    for (const Channel& it : channels_of(simulation.scene())) {
+        const Reading& reading = simulation.moment().readings[it.gauge];
+        line += std::format(",{:.9g},{:.9g}", reading.value[it.component],
+                            reading.mean()[it.component]);
+    }
+    queue([this, time = simulation.time(), line] {
+        gauges_.value().add(time, line);
+        save_journals(false);
+    });
 }
 
 void Outputs::queue_export(Simulation& simulation, const fs::path& path) {
@@ -212,6 +239,9 @@ void Outputs::at_frame(Simulation& simulation) {
     const uint32_t frame = simulation.frame();
     if (plan_.has_series() && frame % plan_.export_every.value_or(1) == 0) {
         queue_export(simulation, numbered(members_of(plan_.export_file), frame));
+    }
+    if (gauges_) {
+        queue_gauges(simulation);
     }
     if (started_ && plan_.checkpoint_every && frame % *plan_.checkpoint_every == 0) {
         queue_checkpoint(simulation.save());

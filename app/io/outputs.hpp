@@ -1,4 +1,5 @@
-// A run's exports and checkpoints: when each is due, and the thread that writes them in order.
+// A run's exports, gauge file and checkpoints: when each is due, and the thread that writes them in
+// order.
 #pragma once
 
 #include "app/io/journal.hpp"
@@ -15,6 +16,7 @@ struct OutputPlan {
     std::optional<std::string> export_material{};
     fs::path checkpoint{};
     std::optional<int64_t> checkpoint_every{};
+    fs::path gauges{};
 
     [[nodiscard]] bool has_series() const;
 };
@@ -30,7 +32,7 @@ bool would_replace(const fs::path& output);
 class Outputs {
 public:
     /// The plan must have been prepared. With `carry_on`, an existing series goes on.
-    Outputs(OutputPlan plan, std::vector<fs::path> inputs, bool carry_on);
+    Outputs(OutputPlan plan, const Scene& scene, std::vector<fs::path> inputs, bool carry_on);
     Outputs(const Outputs&) = delete;
     Outputs& operator=(const Outputs&) = delete;
     /// Waits for what is being written, and leaves the series' index whole.
@@ -52,12 +54,15 @@ public:
 private:
     void queue(std::function<void()> job);
     void queue_export(Simulation& simulation, const fs::path& path);
+    void queue_gauges(const Simulation& simulation);
     void queue_checkpoint(SavedRun run);
     void save_journals(bool force);
 
     OutputPlan plan_;
     std::vector<fs::path> inputs_;
-    std::optional<Journal> index_; ///< The writer's.
+    // These two are the writer's.
+    std::optional<Journal> index_;
+    std::optional<Journal> gauges_;
     bool started_ = false;
     std::optional<SavedRun> boundary_;
     std::deque<std::shared_future<void>> jobs_;

@@ -11,6 +11,9 @@ std::vector<std::pair<Column, Precision>> columns_for(const Particles& particles
     for (int i = 0; i < 6; ++i) {
         columns.emplace_back(Column::x + i, i < 3 ? Precision::full : Precision::single);
     }
+    for (int axis = 0; axis < 3 && scene.simulation.model == Model::grains; ++axis) {
+        columns.emplace_back(Column::wx + axis, Precision::single);
+    }
     columns.emplace_back(Column::radius, Precision::single);
     const auto own_mass = [&](const Kind& it) {
         const double density = scene.materials[it.material].density.value_or(default_density);
@@ -41,6 +44,8 @@ Rows rows_of(const Particles& particles, const Scene& scene, std::optional<size_
     rows.size = slots->size();
     rows.columns = columns_for(particles, scene);
     rows.box = {scene.domain.min, scene.domain.max};
+    rows.periodic = {scene.domain.is_periodic(0), scene.domain.is_periodic(1),
+                     scene.domain.is_periodic(2)};
     rows.at = [&particles, slots,
                coordinates = Coordinates::spanning(rows.box.min, rows.box.max)](size_t row) {
         const uint32_t slot = (*slots)[row];
@@ -54,6 +59,7 @@ Rows rows_of(const Particles& particles, const Scene& scene, std::optional<size_
         for (int axis = 0; axis < 3; ++axis) {
             set(Column::x + axis, position[axis]);
             set(Column::vx + axis, particles.motions[slot].velocity[axis]);
+            set(Column::wx + axis, particles.has_extras ? particles.extras[slot][axis] : 0);
         }
         set(Column::radius, kind.radius);
         set(Column::mass, 1.0 / kind.inverse_mass);

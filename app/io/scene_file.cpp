@@ -1,5 +1,6 @@
 #include "app/io/scene_file.hpp"
 
+#include "app/formats/formats.hpp"
 #include "app/io/scene_assets.hpp"
 #include "app/io/toml_values.hpp"
 #include "sim/errors.hpp"
@@ -25,8 +26,9 @@ public:
     Scene read(std::span<const std::string> settings) {
         try {
             check_format();
-            scene_ = default_scene(std::max<size_t>(list_size("material", max_materials), 1),
-                                   list_size("particles", max_fills));
+            scene_ = default_scene([&](std::string_view name, size_t limit) {
+                return list_size(lists_.emplace_back(name), limit);
+            });
             table_ = parameters(scene_);
             list_size("event", max_events);
             read_values(root_, "");
@@ -90,7 +92,7 @@ private:
     void read_values(const toml::table& table, const std::string& prefix) {
         visit_leaves(table, prefix, [&](const std::string& key, const toml::node& node) {
             remember(key, node);
-            if (key == "material" || key == "particles") {
+            if (std::ranges::count(lists_, key) > 0) {
                 size_t position = 0;
                 for (const toml::node& entry : *node.as_array()) {
                     const std::string entry_key = std::format("{}.{}", key, position++);
@@ -98,8 +100,12 @@ private:
                     read_values(*entry.as_table(), entry_key + '.');
                 }
             } else if (key != "event" && node.is_array_of_tables()) {
+                std::string names;
+                for (const std::string& list : lists_) {
+                    names += std::format("[[{}]], ", list);
+                }
                 throw ParameterError(
-                    key, "no such list; the lists are [[material]], [[particles]] and [[event]]");
+                    key, std::format("no such list; the lists are {}and [[event]]", names));
             } else if (key != "event") {
                 const Parameter& parameter = find_parameter(table_, key);
                 parameter.store(value_for(parameter, node));
@@ -148,6 +154,7 @@ private:
     const SceneSource* source_;
     std::string label_;
     toml::table root_;
+    std::vector<std::string> lists_;
     Scene scene_;
     std::vector<Parameter> table_;
     std::map<std::string, std::string> origins_;
@@ -159,7 +166,9 @@ private:
 std::vector<SceneSource> built_in_scenes() {
     std::vector<SceneSource> scenes;
     for (const auto& [file, text] : embedded_scenes()) {
-        scenes.push_back({fs::path(file).stem().string(), std::string(text), {}});
+        if (file.ends_with(".toml")) {
+            scenes.push_back({fs::path(file).stem().string(), std::string(text), {}});
+        }
     }
     return scenes;
 }
@@ -186,6 +195,13 @@ SceneSource built_in_scene(const std::string& name) {
     std::string names;
     for (SceneSource& scene : built_in_scenes()) {
         if (scene.label == name) {
+            for (const auto& [file, bytes] : embedded_scenes()) {
+                if (const FileSource named{.path = std::string(file)};
+                    scene.text.find(to_text(named.path)) != std::string::npos) {
+                    scene.stored[asset_key(named)] =
+                        std::make_shared<Asset>(read_asset({file, 0, bytes}));
+                }
+            }
             return std::move(scene);
         }
         names += (names.empty() ? "" : ", ") + scene.label;

@@ -16,12 +16,13 @@ struct SceneSource {
     std::string text;
     fs::path file; ///< Empty for a built-in scene. The scene's relative paths start beside it.
 
-    // For the scene of a checkpoint.
+    // For a built-in scene, and that of a checkpoint.
     std::map<std::string, std::shared_ptr<const Asset>> stored{}; ///< By `asset_key`.
     std::vector<fs::path> made_from{};
     bool is_sealed = false; ///< Whether it may use the stored files only.
 };
 
+/// Without their meshes.
 std::vector<SceneSource> built_in_scenes();
 /// Throws `InputError`.
 SceneSource built_in_scene(const std::string& name);

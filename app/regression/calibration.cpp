@@ -19,7 +19,9 @@ Simulation nudged(Device& device, const Scene& scene, double share, uint32_t see
         // Never less than rounding itself could do.
         const glm::dvec3 reach =
             glm::max(share * start.particles.kinds[place.kind].radius / unit, 8.0);
-        place.point += glm::ivec3(reach * glm::dvec3(random_vector(seed, slot)));
+        place.point =
+            glm::clamp(place.point + glm::ivec3(reach * glm::dvec3(random_vector(seed, slot))),
+                       -half_span, half_span);
     }
     return {device, std::move(start)};
 }
@@ -40,7 +42,7 @@ bool look_the_same(Simulation& first, Simulation& second, glm::ivec2 size) {
     constexpr double pixel_limit = 0.2;
     const glm::dvec3 eye = camera.eye();
     const double angle_limit = pixel_limit / camera.focal(size.y);
-    const HashGrid& grid = first.solver().grid();
+    const HashGrid grid = first.solver().grid();
     const auto key = [&](glm::ivec3 point) { return grid.key(grid.subcell(point)); };
     const bool cells_show = scene.look.cells || scene.look.colour_by == ColourBy::cell;
 
@@ -78,8 +80,11 @@ uint32_t frames_alike(Device& device, const Scene& scene, uint32_t limit, glm::i
 /// The narrowest band for each measurement, for runs that happen to agree closely.
 double least_tolerance(const std::string& name, double value, const Scene& scene, double mass) {
     if (name == "particles") {
-        // How many of a timed fill find room depends on the motion.
-        return std::ranges::any_of(scene.fills, [](auto& it) { return it.time.has_value(); })
+        // How many find room, and how many leave, depends on the motion.
+        return !scene.emitters.empty() || !scene.sinks.empty() ||
+                       std::ranges::count(scene.domain.boundary, Face::open) > 0 ||
+                       std::ranges::any_of(scene.fills,
+                                           [](auto& it) { return it.time.has_value(); })
                    ? 0.01 * value
                    : 0;
     }

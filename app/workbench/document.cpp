@@ -70,20 +70,31 @@ void Document::edit(const Changes& changes, bool merge) {
         return;
     }
     const auto key = [](const auto& change) { return change.first; };
-    if (!merge || undo_.empty() || !std::ranges::equal(undo_.back(), earlier, {}, key, key)) {
-        undo_.push_back(std::move(earlier));
+    const Changes* last = undo_.empty() ? nullptr : std::get_if<Changes>(&undo_.back());
+    if (!merge || last == nullptr || !std::ranges::equal(*last, earlier, {}, key, key)) {
+        undo_.emplace_back(std::move(earlier));
     }
     redo_.clear();
 }
 
-Changes Document::travel(std::vector<Changes>& from, std::vector<Changes>& to) {
+void Document::restructure(Scene scene) {
+    undo_.emplace_back(std::exchange(scene_, std::move(scene)));
+    redo_.clear();
+}
+
+Changes Document::travel(std::vector<Step>& from, std::vector<Step>& to) {
     if (from.empty()) {
         return {};
     }
-    Changes changes = std::move(from.back());
+    Step step = std::move(from.back());
     from.pop_back();
-    to.push_back(exchange(changes));
-    return changes;
+    if (Scene* whole = std::get_if<Scene>(&step)) {
+        whole->camera = scene_.camera;
+        to.emplace_back(std::exchange(scene_, std::move(*whole)));
+        return {};
+    }
+    to.emplace_back(exchange(std::get<Changes>(step)));
+    return std::get<Changes>(step);
 }
 
 void Document::refresh_files() { attach_files(scene_, source_); }
@@ -96,11 +107,15 @@ void Document::replace(Scene scene) {
 }
 
 bool Document::has_unsaved_edits() const {
-    return !opened_ || ((can_undo() || can_redo()) &&
-                        !std::ranges::all_of(differences(*opened_, scene_), is_camera));
+    return !opened_ || list_sizes(*opened_) != list_sizes(scene_) ||
+           ((can_undo() || can_redo()) &&
+            !std::ranges::all_of(differences(*opened_, scene_), is_camera));
 }
 
 std::string Document::changes_as_options() const {
+    if (list_sizes(baseline_) != list_sizes(scene_)) {
+        throw InputError("--set cannot add or remove an entry; save the scene instead.");
+    }
     std::string options;
     for (const auto& [key, value] : differences(baseline_, scene_)) {
         options += std::format("{}--set {}", options.empty() ? "" : " ",

@@ -22,9 +22,12 @@ public:
     /// The camera is not undone, and does not count as unsaved.
     void edit(const Changes& changes, bool merge = false);
 
+    /// An edit that adds or removes an entry of a list.
+    void restructure(Scene scene);
+
     [[nodiscard]] bool can_undo() const { return !undo_.empty(); }
     [[nodiscard]] bool can_redo() const { return !redo_.empty(); }
-    /// Each returns what it changed.
+    /// Each returns the values that it changed, unless it changed the lists.
     Changes undo() { return travel(undo_, redo_); }
     Changes redo() { return travel(redo_, undo_); }
 
@@ -47,7 +50,10 @@ public:
     [[nodiscard]] Document reloaded() const;
 
 private:
-    Changes travel(std::vector<Changes>& from, std::vector<Changes>& to);
+    /// What going back takes: the earlier values, or the whole earlier scene.
+    using Step = std::variant<Changes, Scene>;
+
+    Changes travel(std::vector<Step>& from, std::vector<Step>& to);
     Changes exchange(const Changes& changes);
 
     SceneSource source_;
@@ -55,8 +61,8 @@ private:
     Scene scene_;
     Scene baseline_;
     std::optional<Scene> opened_; ///< As it was opened or saved. Empty after a recording.
-    std::vector<Changes> undo_;
-    std::vector<Changes> redo_;
+    std::vector<Step> undo_;
+    std::vector<Step> redo_;
     fs::file_time_type written_;
 };
 

@@ -16,12 +16,11 @@ void Exports::with(Entry& entry, const std::function<void()>& action) {
 void Exports::start(const OutputPlan& plan, const std::vector<fs::path>& inputs, bool carry_on,
                     Simulation& simulation) {
     // Two writers of one file would race.
-    entries_.remove_if(
-        [&](const Entry& it) { return it.file == plan.checkpoint || it.file == plan.export_file; });
-    Entry& entry = entries_.emplace_back(plan, inputs, carry_on);
+    entries_.remove_if([&](const Entry& it) { return it.file == file_of(plan); });
+    Entry& entry = entries_.emplace_back(plan, simulation.scene(), inputs, carry_on);
     with(entry, [&] {
         entry.outputs.at_frame(simulation);
-        entry.is_open = plan.has_series() || plan.checkpoint_every;
+        entry.is_open = plan.has_series() || plan.checkpoint_every || !plan.gauges.empty();
         if (!entry.is_open) {
             entry.outputs.close(simulation);
         }

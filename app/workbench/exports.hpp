@@ -22,10 +22,15 @@ public:
     std::optional<fs::path> finished();
 
 private:
+    /// Each of the window's plans names one.
+    static fs::path file_of(const OutputPlan& plan) {
+        return std::max({plan.export_file, plan.checkpoint, plan.gauges});
+    }
+
     struct Entry {
-        Entry(const OutputPlan& plan, const std::vector<fs::path>& inputs, bool carry_on)
-            : file(plan.checkpoint.empty() ? plan.export_file : plan.checkpoint),
-              outputs(plan, inputs, carry_on) {}
+        Entry(const OutputPlan& plan, const Scene& scene, const std::vector<fs::path>& inputs,
+              bool carry_on)
+            : file(file_of(plan)), outputs(plan, scene, inputs, carry_on) {}
         fs::path file;
         Outputs outputs;
         bool is_open = true;

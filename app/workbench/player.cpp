@@ -2,7 +2,7 @@
 
 #include "app/bench/timing.hpp"
 #include "sim/errors.hpp"
-#include "sim/spheres/time_step.hpp"
+#include "sim/models.hpp"
 
 #include <format>
 
@@ -13,9 +13,13 @@ Worker::Clock::time_point no_deadline() {
     return Worker::Clock::now() + std::chrono::hours(24 * 365);
 }
 
-Inspection inspect_particle(Simulation& simulation, uint32_t id) {
+std::optional<Inspection> inspect_particle(Simulation& simulation, uint32_t id) {
     Solver& solver = simulation.solver();
-    const auto [place, motion] = solver.find(id);
+    const auto particle = solver.find(id);
+    if (!particle) {
+        return std::nullopt;
+    }
+    const auto [place, motion] = *particle;
     const glm::uvec3 subcell = solver.grid().subcell(place.point);
     Inspection found{id,
                      solver.grid().key(subcell),
@@ -145,6 +149,13 @@ void Player::end_frame() {
     monitors_.mean_occupancy.add(simulation.size() /
                                  std::max<double>(statistics_.occupied_cells, 1));
     monitors_.fullest_cell.add(statistics_.fullest_cell);
+    const std::vector<Channel> channels = channels_of(scene_);
+    monitors_.gauges.resize(channels.size());
+    for (size_t i = 0; i < channels.size(); ++i) {
+        const Reading& reading = simulation.moment().readings[channels[i].gauge];
+        monitors_.gauges[i].value.add(reading.value[channels[i].component]);
+        monitors_.gauges[i].mean.add(reading.mean()[channels[i].component]);
+    }
     show();
     if (on_frame) {
         on_frame(simulation);
@@ -156,6 +167,11 @@ void Player::show() {
     Simulation& simulation = loop_->simulation();
     scene_ = simulation.scene();
     kinds_ = simulation.moment().kinds;
+    monitors_.departures = simulation.moment().departures;
+    monitors_.waiting = 0;
+    for (const EmitterState& emitter : simulation.moment().emitters) {
+        monitors_.waiting += emitter.waiting;
+    }
     if (!pending_.empty()) {
         const std::vector<Parameter> table = parameters(scene_);
         for (const auto& [key, value] : pending_) {
@@ -163,7 +179,7 @@ void Player::show() {
         }
     }
     inspection_.reset();
-    if (inspected_ && *inspected_ < simulation.moment().next_id) {
+    if (inspected_) {
         inspection_ = inspect_particle(simulation, *inspected_);
     }
     device_bytes_ = platform_->device->usage().bytes_in_use;
@@ -240,15 +256,15 @@ void Player::scrub_to(size_t snapshot) {
 void Player::rewind_unstable() {
     Simulation& simulation = loop_->simulation();
     const double used = scene_.simulation.frame_time / choose_steps_per_frame(scene_, kinds_);
+    const std::string cause = describe(simulation.solver().fault().value().cause, used);
     restore(timeline_.size() - 1);
     const double better = std::min(used / 2, automatic_step(scene_, kinds_, 2 * top_speed_));
     const double rounded = std::stod(std::format("{:.2g}", 0.95 * better));
     throw Rewound(
-        std::format(
-            "{}a sphere moved more than its diameter in one step of {:.3g} s. Paused at the last "
-            "good frame, t = {:.4g} s. simulation.time_step = {} would follow this motion.",
-            last_change_.empty() ? "Unstable: " : "Unstable since " + last_change_ + ": ", used,
-            simulation.time(), number_text(rounded)),
+        std::format("{}{}. Paused at the last "
+                    "good frame, t = {:.4g} s. simulation.time_step = {} would follow this motion.",
+                    last_change_.empty() ? "Unstable: " : "Unstable since " + last_change_ + ": ",
+                    cause, simulation.time(), number_text(rounded)),
         rounded);
 }
 

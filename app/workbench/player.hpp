@@ -32,6 +32,16 @@ struct Monitors {
     Series particles;
     Series mean_occupancy;
     Series fullest_cell;
+
+    struct GaugeSeries {
+        Series value;
+        Series mean;
+    };
+    std::vector<GaugeSeries> gauges; ///< By channel.
+
+    // The latest only.
+    Departures departures;
+    double waiting = 0; ///< Particles that emitters found no room for.
 };
 
 /// The run has been put back to its last good frame and paused.

@@ -1,7 +1,6 @@
 // Recent states of a run, kept on the device within a memory budget.
 #pragma once
 
-#include "sim/device/array.hpp"
 #include "sim/simulation.hpp"
 
 #include <deque>
@@ -12,16 +11,16 @@ namespace tumble {
 /// 600 frames.
 class Timeline {
 public:
-    explicit Timeline(Device& device);
+    explicit Timeline(const Device& device);
 
     [[nodiscard]] uint64_t budget() const { return budget_; }
     /// Takes effect at the next `record`.
     void set_budget(uint64_t bytes) { budget_ = bytes; }
     [[nodiscard]] uint64_t bytes() const;
 
-    [[nodiscard]] size_t size() const { return snapshots_.size(); }
+    [[nodiscard]] size_t size() const { return entries_.size(); }
     [[nodiscard]] uint32_t frame_of(size_t snapshot) const {
-        return snapshots_.at(snapshot).moment.frame;
+        return entries_.at(snapshot).moment.frame;
     }
 
     /// Forgets everything, and takes its memory now so that frames need not.
@@ -32,24 +31,18 @@ public:
     void forget_after(uint32_t frame);
 
 private:
-    struct Storage {
-        Array<Place> places;
-        Array<Motion> motions;
-        [[nodiscard]] uint64_t bytes() const { return places.bytes() + motions.bytes(); }
-    };
-    struct Snapshot {
+    struct Entry {
         Moment moment;
-        Storage storage;
+        std::unique_ptr<Snapshot> snapshot;
     };
 
-    [[nodiscard]] uint64_t capacity(uint32_t particles) const;
+    /// How many like the latest fit.
+    [[nodiscard]] uint64_t capacity() const;
     void drop_latest();
-    Storage storage_for(uint32_t particles);
 
-    Device* device_;
     uint64_t budget_;
-    std::deque<Snapshot> snapshots_;
-    std::vector<Storage> spare_;
+    std::deque<Entry> entries_;
+    std::vector<std::unique_ptr<Snapshot>> spare_;
 };
 
 } // namespace tumble

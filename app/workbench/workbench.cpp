@@ -3,6 +3,7 @@
 #include "app/io/scene_assets.hpp"
 #include "app/io/scene_text.hpp"
 #include "app/regression/calibration.hpp"
+#include "app/workbench/entries.hpp"
 #include "sim/errors.hpp"
 
 #include <format>
@@ -33,7 +34,7 @@ bool same_events(const Scene& a, const Scene& b) {
 
 /// Whether a run of `from` can be turned into one of `to` only by starting again.
 bool differs_at_the_start(const Scene& from, const Scene& to) {
-    return from.fills.size() != to.fills.size() || from.materials.size() != to.materials.size() ||
+    return list_sizes(from) != list_sizes(to) ||
            !those_that(true, differences(from, to), to).empty();
 }
 
@@ -57,6 +58,9 @@ Changes scaled_counts(const Scene& scene, int64_t total) {
 }
 
 std::vector<std::string> counts_to_suit(const Platform& platform, const Scene& scene) {
+    if (scene.simulation.model == Model::grains) {
+        return {}; // The size of grains is part of what such a scene shows.
+    }
     // Smaller spheres also take shorter steps, so the work grows as the count to the power 4/3.
     // These anchors, two CPU threads and a card of 132 multiprocessors, run the demo in real time.
     const Device& device = *platform.device;
@@ -165,15 +169,42 @@ void Workbench::drop_ball(glm::dvec3 centre) {
     player_.drop(fill);
 }
 
-void Workbench::undo() {
-    attempt([&] { send_to_run(document_.undo()); });
+bool Workbench::restructure(const std::function<void(Scene&)>& change) {
+    return attempt([&] {
+        if (recording_) {
+            throw InputError(
+                "That needs a restart, which a recording cannot hold. Stop recording first.");
+        }
+        Scene scene = document_.scene();
+        change(scene);
+        attach_files(scene, document_.source());
+        stop_series();
+        player_.restart(scene);
+        resumed_.clear();
+        started_from_ = scene;
+        document_.restructure(std::move(scene));
+        notice.reset();
+        document_changed();
+    });
+}
+
+void Workbench::add_wall(const fs::path& mesh) {
+    std::string outcome;
+    if (restructure([&](Scene& scene) { outcome = add_mesh_wall(scene, mesh); })) {
+        tell(outcome);
+    }
+}
+
+void Workbench::travel(Changes (Document::*move)()) {
+    attempt([&] { send_to_run((document_.*move)()); });
+    if (list_sizes(started_from_) != list_sizes(document_.scene())) {
+        restart();
+    }
     document_changed();
 }
 
-void Workbench::redo() {
-    attempt([&] { send_to_run(document_.redo()); });
-    document_changed();
-}
+void Workbench::undo() { travel(&Document::undo); }
+void Workbench::redo() { travel(&Document::redo); }
 
 void Workbench::restart() {
     attempt([&] {

@@ -42,6 +42,9 @@ public:
     void act(const Changes& changes);
     /// Drops a ball of spheres like the first fill's, as large as the tool.
     void drop_ball(glm::dvec3 centre);
+    /// Adds or removes an entry of a list, and starts again. A refusal changes nothing.
+    bool restructure(const std::function<void(Scene&)>& change);
+    void add_wall(const fs::path& mesh);
     void undo();
     void redo();
     void restart();
@@ -94,6 +97,7 @@ private:
     void send_to_run(const Changes& changes);
     void adopt(Document document, std::optional<SavedRun> saved = {});
     void document_changed();
+    void travel(Changes (Document::*move)());
     Scene script_so_far();
 
     Platform* platform_;

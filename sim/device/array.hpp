@@ -3,6 +3,7 @@
 
 #include "sim/device/device.hpp"
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -32,9 +33,44 @@ public:
     /// Queues a copy of all of `other`, which must not be longer.
     void copy_from(const Array& other) { device().copy(data(), other.data(), other.bytes()); }
 
-    [[nodiscard]] std::vector<T> download() const {
-        std::vector<T> values(size_);
-        device().download(values.data(), data(), bytes());
+    void zero() { device().zero(data(), bytes()); }
+
+    /// Makes room for `count` elements, and keeps the first `kept`. Growing again takes an eighth
+    /// more.
+    void reserve(size_t count, size_t kept = 0) {
+        if (count <= size_) {
+            return;
+        }
+        Device& owner = device();
+        const size_t room = size_ == 0 ? count : std::max(count, size_ + size_ / 8);
+        if (kept == 0) {
+            *this = Array(owner, 0); // First, so that both need not fit at once.
+        }
+        Array larger(owner, room);
+        owner.copy(larger.data(), data(), kept * sizeof(T));
+        *this = std::move(larger);
+    }
+
+    /// Makes its first `count` elements the other's.
+    void assign(const Array& other, size_t count) {
+        reserve(count);
+        device().copy(data(), other.data(), count * sizeof(T));
+    }
+
+    /// Keeps the elements before `first`, and grows to hold these after them.
+    void write(size_t first, const std::vector<T>& values) {
+        if (!values.empty()) {
+            reserve(first + values.size(), first);
+            device().upload(data() + first, values.data(), values.size() * sizeof(T));
+        }
+    }
+
+    [[nodiscard]] std::vector<T> download() const { return download(size_); }
+    [[nodiscard]] std::vector<T> download(size_t count) const {
+        std::vector<T> values(count);
+        if (count > 0) {
+            device().download(values.data(), data(), count * sizeof(T));
+        }
         return values;
     }
 

@@ -83,7 +83,9 @@ void CudaDevice::copy(void* to, const void* from, size_t bytes) {
 }
 
 void CudaDevice::zero(void* data, size_t bytes) {
-    check_cuda(cudaMemsetAsync(data, 0, bytes, stream()), "cudaMemsetAsync");
+    if (bytes > 0) {
+        check_cuda(cudaMemsetAsync(data, 0, bytes, stream()), "cudaMemsetAsync");
+    }
 }
 
 size_t CudaDevice::scan_scratch_bytes(uint32_t count) const {

@@ -19,9 +19,22 @@ constexpr int blocks_per_multiprocessor = 2;
 constexpr int blocks_per_multiprocessor = 3;
 #endif
 
+/// A body that needs more registers states its own `threads` for a block, and the `blocks` that a
+/// multiprocessor must hold.
+template <class Body> struct LaunchShape {
+    static constexpr uint32_t threads = block_size;
+    static constexpr uint32_t blocks = blocks_per_multiprocessor;
+};
 template <class Body>
-__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
-    for_each_kernel(uint32_t count, const Body body) {
+    requires requires { Body::threads; }
+struct LaunchShape<Body> {
+    static constexpr uint32_t threads = Body::threads;
+    static constexpr uint32_t blocks = Body::blocks;
+};
+
+template <class Body>
+__global__ void __launch_bounds__(LaunchShape<Body>::threads, LaunchShape<Body>::blocks)
+    for_each_kernel(uint32_t count, const __grid_constant__ Body body) {
     const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < count) {
         body(i);
@@ -57,7 +70,8 @@ public:
         }
         cudaStream_t queue = stream();
         // A short loop needs small blocks to reach every multiprocessor.
-        const uint32_t threads = count < 128 * block_size ? block_size / 4 : block_size;
+        const uint32_t threads = std::min(LaunchShape<Body>::threads,
+                                          count < 128 * block_size ? block_size / 4 : block_size);
         nvtxRangePushA(label);
         for_each_kernel<<<(count + threads - 1) / threads, threads, 0, queue>>>(count, body);
         nvtxRangePop();

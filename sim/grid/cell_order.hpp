@@ -116,26 +116,20 @@ public:
         device_->for_each("keys", size_, WritePairs{table_.view().tallies, cells, indices});
     }
     void sort_pairs(SortMethod method, uint32_t* cells, uint32_t* indices) {
-        sorter_->sort(method, cells, indices);
+        sorter_->sort(method, cells, indices, size_);
     }
     void reorder(const uint32_t* sorted_indices) {
         table_.scan();
         move_into_place(sorted_indices);
     }
 
-    /// The sorted particles, without their kinds.
-    [[nodiscard]] Particles download() const {
-        return {places_.download(), motions_.download(), {}};
-    }
+    /// The sorted ones.
+    [[nodiscard]] const Array<Place>& places() const { return places_; }
+    [[nodiscard]] const Array<Motion>& motions() const { return motions_; }
 
     /// The keys that the latest sort was given.
     [[nodiscard]] std::vector<uint32_t> download_keys() const {
-        std::vector<uint32_t> keys;
-        keys.reserve(size_);
-        for (const Tally& tally : table_.tallies().download()) {
-            keys.push_back(tally.key);
-        }
-        return keys;
+        return table_.download_keys(size_);
     }
 
 private:

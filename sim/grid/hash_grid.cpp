@@ -19,14 +19,9 @@ bool rows_stay_apart(uint32_t stride_y, uint32_t stride_z, uint32_t mask) {
     return true;
 }
 
-} // namespace
-
-HashGrid HashGrid::make(const Coordinates& coordinates, double reach, uint32_t particles,
-                        uint32_t table_size) {
-    // Contact is decided in float, so a cell is a little wider than the reach.
-    const double subcell_size = reach * (1 + 1e-5) / (1U << subcell_bits);
+HashGrid with_scale(glm::uvec3 scale, uint32_t particles, uint32_t table_size) {
     HashGrid grid{};
-    grid.scale = glm::max(glm::floor(0x1p32 * coordinates.unit / subcell_size), 1.0);
+    grid.scale = scale;
     const glm::uvec3 cells = (grid.subcell(glm::ivec3(half_span)) >> subcell_bits) + 1U;
     const glm::uvec3 padded = glm::max(cells, 3U);
     const uint64_t volume = uint64_t{padded.x} * padded.y * padded.z;
@@ -53,6 +48,27 @@ HashGrid HashGrid::make(const Coordinates& coordinates, double reach, uint32_t p
             return grid;
         }
     }
+}
+
+/// Contact is decided in float, so a cell is a little wider than the reach.
+glm::dvec3 cells_across(const Coordinates& coordinates, double reach) {
+    return coordinates.extent() / (reach * (1 + 1e-5));
+}
+
+} // namespace
+
+HashGrid HashGrid::make(const Coordinates& coordinates, double reach, uint32_t particles,
+                        uint32_t table_size) {
+    return with_scale(
+        glm::max(glm::floor(cells_across(coordinates, reach) * double{2U << subcell_bits}), 1.0),
+        particles, table_size);
+}
+
+HashGrid HashGrid::tiling(const Coordinates& coordinates, double reach, uint32_t particles,
+                          uint32_t table_size) {
+    const glm::uvec3 cells =
+        glm::clamp(cells_across(coordinates, reach), 1.0, double{max_cells_per_axis});
+    return with_scale(cells << (subcell_bits + 1), particles, table_size);
 }
 
 } // namespace tumble

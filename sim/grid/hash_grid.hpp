@@ -22,6 +22,11 @@ struct HashGrid {
     static HashGrid make(const Coordinates& coordinates, double reach, uint32_t particles,
                          uint32_t table_size = 0);
 
+    /// The same with a whole number of cells along each axis, as a periodic domain needs. A point
+    /// must be below `half_span`.
+    static HashGrid tiling(const Coordinates& coordinates, double reach, uint32_t particles,
+                           uint32_t table_size = 0);
+
     [[nodiscard]] glm::dvec3 cell_size(const Coordinates& coordinates) const {
         return coordinates.unit * (0x1p32 * (1U << subcell_bits)) / glm::dvec3(scale);
     }

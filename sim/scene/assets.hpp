@@ -96,8 +96,8 @@ struct FileSource {
     int64_t frame = 0;
     double scale = 1;
     glm::dvec3 rotation{0};
-    std::shared_ptr<const Asset> asset;
-    std::string stamp; ///< Says which file `asset` came from, and when that was written.
+    std::shared_ptr<const Asset> asset{};
+    std::string stamp{}; ///< Says which file `asset` came from, and when that was written.
 
     /// Null unless the file is of that kind.
     [[nodiscard]] const PointTable* points() const { return std::get_if<PointTable>(asset.get()); }

@@ -49,7 +49,8 @@ public:
                                                copy / copies_.x / copies_.y));
             for (size_t row = 0; row < table_->size(); ++row) {
                 visit(row, copy,
-                      transform_ * (table_->vector_at(Column::x, row) + shift) + fill_->offset);
+                      wrapped(transform_ * (table_->vector_at(Column::x, row) + shift) +
+                              fill_->offset));
             }
         }
     }
@@ -60,6 +61,12 @@ public:
         return transform_ == glm::dmat3(1) && fill_->velocity == glm::dvec3(0)
                    ? own
                    : transform_ * own + fill_->velocity;
+    }
+
+    [[nodiscard]] glm::vec4 extra(size_t row) const {
+        const glm::dvec3 own = table_->vector_at(Column::wx, row);
+        const bool plain = fill_->file.rotation == glm::dvec3(0) && fill_->spin == glm::dvec3(0);
+        return {plain ? own : transform_ * own / fill_->file.scale + fill_->spin, 0};
     }
 
     [[nodiscard]] Kind kind(size_t row) const {
@@ -85,6 +92,20 @@ public:
     }
 
 private:
+    [[nodiscard]] glm::dvec3 wrapped(glm::dvec3 at) const {
+        const Domain& domain = scene_->domain;
+        for (int axis = 0; axis < 3; ++axis) {
+            // One period at most: further out, a wrong scale is likelier than an unwrapped
+            // position.
+            const double period =
+                domain.is_periodic(axis) ? domain.max[axis] - domain.min[axis] : 0;
+            at[axis] += at[axis] < domain.min[axis]   ? period
+                        : at[axis] > domain.max[axis] ? -period
+                                                      : 0;
+        }
+        return at;
+    }
+
     /// Copies lie one stated cell apart or, where the file states none, just clear of each other.
     [[nodiscard]] glm::dvec3 find_pitch() const {
         Bounds cell = table_->box.value_or(Bounds{});
@@ -116,8 +137,9 @@ void check_row(const Scene& scene, const PlacedRows& rows, size_t row, const Kin
     if (!(kind.inverse_mass > 0 && std::isfinite(kind.inverse_mass))) {
         rows.refuse_row(row, "the mass or density must be above zero");
     }
-    if (!(glm::length(rows.velocity(row)) <= 1e6)) {
-        rows.refuse_row(row, "the speed is above the limit of 1e6 m/s");
+    if (!(glm::length(rows.velocity(row)) <= 1e6 && glm::length(rows.extra(row)) <= 1e12)) {
+        rows.refuse_row(row,
+                        "the speed is above the limit of 1e6 m/s, or the spin above 1e12 rad/s");
     }
 }
 
@@ -148,7 +170,7 @@ FillPlan plan_file_fill(const Scene& scene, size_t fill) {
         bounds.add(at, kind.radius);
         plan.top_speed = std::max<double>(plan.top_speed, glm::length(rows.velocity(row)));
     });
-    plan.region = plan.bounds = {bounds.min, bounds.max};
+    plan.region = {bounds.min, bounds.max};
     plan.kinds = limits.kinds();
     return plan;
 }
@@ -180,9 +202,11 @@ void add_file_fill(const Scene& scene, const FillPlan& plan, Population& populat
         }
         const double id =
             first + span * copy + table.at(Column::id, row, static_cast<double>(row)) - lowest;
-        population.add({coordinates.to_fixed(at), number},
-                       {rows.velocity(row), static_cast<uint32_t>(id)}, {},
-                       (at - plan.bounds.min) / (plan.bounds.max - plan.bounds.min));
+        population.add(
+            {coordinates.to_fixed(at), number},
+            {last.frozen != 0 ? glm::vec3(0) : rows.velocity(row), static_cast<uint32_t>(id)},
+            last.frozen != 0 ? glm::vec4(0) : rows.extra(row),
+            (at - plan.region.min) / (plan.region.max - plan.region.min));
     });
 }
 

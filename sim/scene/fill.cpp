@@ -10,153 +10,79 @@
 namespace tumble {
 namespace {
 
-/// Lets a lattice that fits exactly survive rounding.
-constexpr double slack = 1e-9;
+/// Sizes within this ratio share one lattice. A wider spread would leave that nearly empty, so it
+/// is placed in bands, from the largest down, each at random among the places that are still free.
+constexpr double narrow_spread = 1.6;
+constexpr double band_ratio = 1.25;
+constexpr double banded_packing = 0.25;
 
-double product(glm::dvec3 v) { return v.x * v.y * v.z; }
+std::string key_of(const FillPlan& plan) { return std::format("particles.{}", plan.fill); }
 
 [[noreturn]] void refuse(const FillPlan& plan, std::string_view name, const std::string& problem) {
-    throw ParameterError(std::format("particles.{}.{}", plan.fill, name), problem);
+    throw ParameterError(std::format("{}.{}", key_of(plan), name), problem);
 }
 
-glm::dvec3 lattice_shape(const FillPlan& plan) {
-    return glm::floor((plan.bounds.max - plan.bounds.min) / (2 * plan.radius) + slack);
+bool is_banded(const Sizes& sizes) {
+    return sizes.radii.front() > narrow_spread * sizes.radii.back();
 }
 
-/// A box is filled from its low corner, and a round region about its middle.
-glm::dvec3 first_site(const FillPlan& plan) {
-    const glm::dvec3 spare =
-        plan.bounds.max - plan.bounds.min - lattice_shape(plan) * (2 * plan.radius);
-    return plan.bounds.min + plan.radius + spare * (plan.region.round ? 0.5 : 0.0);
-}
-
-/// The lattice sites that spheres are in the way of.
-class TakenSites {
-public:
-    TakenSites(const FillPlan& plan, double margin)
-        : first_(first_site(plan)), shape_(lattice_shape(plan)), spacing_(2 * plan.radius),
-          clearance_(plan.radius + margin) {}
-
-    void add(glm::dvec3 centre, double radius) {
-        const double reach = radius + clearance_;
-        const glm::ivec3 low =
-            glm::clamp(glm::ceil((centre - reach - first_) / spacing_), glm::dvec3(0), shape_);
-        const glm::ivec3 high = glm::clamp(glm::floor((centre + reach - first_) / spacing_),
-                                           glm::dvec3(-1), shape_ - 1.0);
-        for (int z = low.z; z <= high.z; ++z) {
-            for (int y = low.y; y <= high.y; ++y) {
-                for (int x = low.x; x <= high.x; ++x) {
-                    const glm::dvec3 site = first_ + glm::dvec3(x, y, z) * spacing_;
-                    if (glm::distance(site, centre) < reach) {
-                        taken_.insert(number_of(site));
-                    }
-                }
-            }
-        }
+/// How many fit if the largest has this radius, counting no further than the limit.
+uint64_t capacity(const FillPlan& plan, const Fill& fill, double radius, uint64_t limit) {
+    const Lattice lattice = plan.room.lattice(radius);
+    const Sizes sizes = Sizes::of(fill, radius);
+    if (!is_banded(sizes)) {
+        return plan.room.count_sites(lattice, limit);
     }
-
-    [[nodiscard]] bool contains(glm::dvec3 site) const {
-        return !taken_.empty() && taken_.contains(number_of(site));
-    }
-
-private:
-    [[nodiscard]] uint64_t number_of(glm::dvec3 site) const {
-        const glm::dvec3 at = glm::round((site - first_) / spacing_);
-        return static_cast<uint64_t>((at.z * shape_.y + at.y) * shape_.x + at.x);
-    }
-
-    glm::dvec3 first_;
-    glm::dvec3 shape_;
-    double spacing_;
-    double clearance_;
-    std::unordered_set<uint64_t> taken_;
-};
-
-/// Visits up to `limit` free sites, x fastest and y slowest, and returns how many there were.
-template <class Visit> uint64_t visit_sites(const FillPlan& plan, uint64_t limit, Visit visit) {
-    const glm::uvec3 shape = lattice_shape(plan);
-    const double spacing = 2 * plan.radius;
-    const double clearance = plan.radius * (1 - 1e3 * slack);
-    const glm::dvec3 first = first_site(plan);
-    uint64_t found = 0;
-    for (uint32_t y = 0; y < shape.y; ++y) {
-        for (uint32_t z = 0; z < shape.z; ++z) {
-            for (uint32_t x = 0; x < shape.x; ++x) {
-                if (found == limit) {
-                    return found;
-                }
-                const glm::dvec3 site = first + glm::dvec3(x, y, z) * spacing;
-                const auto blocks = [&](const Region& it) { return it.distance(site) < clearance; };
-                if ((!plan.region.round || plan.region.distance(site) <= -clearance) &&
-                    std::ranges::none_of(plan.obstacles, blocks)) {
-                    visit(site);
-                    ++found;
-                }
-            }
-        }
-    }
-    return found;
-}
-
-uint64_t count_sites(const FillPlan& plan, uint64_t limit) {
-    if (!plan.region.round && plan.obstacles.empty()) {
-        return static_cast<uint64_t>(
-            std::min(product(lattice_shape(plan)), static_cast<double>(limit)));
-    }
-    return visit_sites(plan, limit, [](glm::dvec3 /*site*/) {});
+    const double volume = static_cast<double>(plan.room.count_sites(lattice, max_particles)) *
+                          std::pow(2 * radius, 3);
+    return static_cast<uint64_t>(
+        std::min(banded_packing * volume / sizes.mean_volume(), static_cast<double>(limit)));
 }
 
 /// Shrinks the spheres until `count` of them fit.
-void choose_radius(FillPlan& plan, uint64_t count) {
-    const glm::dvec3 size = plan.bounds.max - plan.bounds.min;
+double choose_radius(const FillPlan& plan, const Fill& fill, uint64_t count) {
+    const Region& bounds = plan.room.bounds();
+    const glm::dvec3 size = bounds.max - bounds.min;
     const auto wanted = static_cast<double>(count);
-    plan.radius = std::min({std::cbrt(product(size) / wanted), size.x, size.y, size.z}) / 2;
+    const double allowance = is_banded(Sizes::of(fill, 1)) ? fill.size_ratio : 1;
+    double radius = std::min({allowance * std::cbrt(size.x * size.y * size.z / wanted), size.x,
+                              size.y, size.z}) /
+                    2;
     // A region with under a fiftieth of its room free is taken to be a mistake.
-    const double most_sites = 50 * std::max(wanted, product(lattice_shape(plan))) + 1e5;
-    double too_large = plan.radius;
-    for (uint64_t found = count_sites(plan, count); found < count;
-         found = count_sites(plan, count)) {
-        too_large = plan.radius;
-        plan.radius *= std::clamp(std::cbrt(static_cast<double>(found) / wanted), 0.8, 0.99);
-        if (product(lattice_shape(plan)) > most_sites) {
-            refuse(plan, "count", "the ball and earlier fills leave no room in this region");
+    const double most_sites = 50 * std::max(wanted, plan.room.lattice(radius).size()) + 1e5;
+    double too_large = radius;
+    for (uint64_t found = capacity(plan, fill, radius, count); found < count;
+         found = capacity(plan, fill, radius, count)) {
+        too_large = radius;
+        radius *= std::clamp(std::cbrt(static_cast<double>(found) / wanted), 0.8, 0.99);
+        if (plan.room.lattice(radius).size() > most_sites) {
+            refuse(plan, "count", "walls, the ball and earlier fills leave no room in this region");
         }
     }
-    double fits = plan.radius;
-    while (too_large > 1.002 * fits) {
-        plan.radius = (fits + too_large) / 2;
-        (count_sites(plan, count) == count ? fits : too_large) = plan.radius;
+    while (too_large > 1.002 * radius) {
+        const double between = (radius + too_large) / 2;
+        (capacity(plan, fill, between, count) == count ? radius : too_large) = between;
     }
-    plan.radius = fits;
-}
-
-void check_radius(const Scene& scene, const FillPlan& plan) {
-    const double smallest = smallest_radius(scene.domain);
-    if (plan.radius < smallest) {
-        refuse(plan, scene.fills[plan.fill].radius ? "radius" : "count",
-               std::format("a radius of {:.3g} m is below the limit of {:.3g} m for this domain",
-                           plan.radius, smallest));
-    }
+    return radius;
 }
 
 void size_fill(const Scene& scene, FillPlan& plan) {
     const Fill& fill = scene.fills[plan.fill];
-    if (!fill.radius) {
-        plan.count = static_cast<uint32_t>(fill.count.value_or(0));
-        choose_radius(plan, plan.count);
-        check_radius(scene, plan);
-        return;
-    }
-    plan.radius = *fill.radius;
-    check_radius(scene, plan);
-    const double sites = product(lattice_shape(plan));
-    const bool searched = !fill.count || plan.region.round || !plan.obstacles.empty();
-    if (searched && sites > static_cast<double>(max_particles)) {
+    const std::optional<double> given = largest_radius(fill);
+    plan.radius = given ? *given : choose_radius(plan, fill, fill.count.value());
+    plan.sizes = Sizes::of(fill, plan.radius);
+    check_sizes(scene.domain, plan.sizes, key_of(plan) + (given ? ".radius" : ".count"));
+    const double sites =
+        plan.room.lattice(is_banded(plan.sizes) ? plan.sizes.radii.back() : plan.radius).size();
+    const bool searched = !fill.count || !plan.room.is_plain() || is_banded(plan.sizes);
+    if (given && searched && sites > static_cast<double>(max_particles)) {
         refuse(plan, "radius",
                std::format("the region holds about {:.3g} such spheres; the limit is {}", sites,
                            max_particles));
     }
-    plan.count = static_cast<uint32_t>(count_sites(plan, fill.count.value_or(max_particles)));
+    plan.count = static_cast<uint32_t>(
+        given ? capacity(plan, fill, plan.radius, fill.count.value_or(max_particles))
+              : fill.count.value());
     if (fill.count && plan.count < *fill.count) {
         refuse(plan, "count",
                std::format("only {} spheres of radius {} m fit; with radius = \"auto\" the size "
@@ -168,6 +94,123 @@ void size_fill(const Scene& scene, FillPlan& plan) {
     }
 }
 
+class Filler {
+public:
+    Filler(const Scene& scene, const FillPlan& plan, const Body& ball, Population& population)
+        : scene_(&scene), plan_(&plan), fill_(&scene.fills[plan.fill]), ball_(ball),
+          population_(&population),
+          coordinates_(Coordinates::spanning(scene.domain.min, scene.domain.max)),
+          first_in_the_way_(fill_->time ? 0 : population.particles().size()) {
+        for (const Kind& kind : kinds_of(scene, *fill_, key_of(plan), plan.sizes, fill_->frozen)) {
+            kinds_.push_back(population.number_of(kind));
+        }
+    }
+
+    void add_on_one_lattice() {
+        const Lattice lattice = plan_->room.lattice(plan_->radius);
+        const Taken taken = find_taken(lattice);
+        plan_->room.visit_sites(lattice, plan_->count, [&](glm::uvec3 at) {
+            if (taken.empty() || !taken.contains(lattice.number(at))) {
+                add(lattice, at, plan_->sizes.pick(size_share(*scene_, next_id())));
+            }
+        });
+    }
+
+    void add_in_bands() {
+        const Sizes& sizes = plan_->sizes;
+        for (size_t first = 0, end = 0; first < sizes.radii.size(); first = end) {
+            while (end < sizes.radii.size() && sizes.radii[end] * band_ratio > sizes.radii[first]) {
+                ++end;
+            }
+            add_band(first, end);
+        }
+    }
+
+private:
+    using Taken = std::unordered_set<uint64_t>;
+
+    [[nodiscard]] uint32_t next_id() const { return population_->particles().next_id; }
+
+    template <class Visit> void visit_covered(const Lattice& lattice, const Visit& visit) const {
+        const Particles& particles = population_->particles();
+        if (fill_->time && ball_.radius > 0) {
+            lattice.visit_covered(ball_.centre, ball_.radius, visit);
+        }
+        for (const Place& place : std::span(particles.places).subspan(first_in_the_way_)) {
+            lattice.visit_covered(coordinates_.to_metres(place.point),
+                                  particles.kinds[place.kind].radius, visit);
+        }
+    }
+
+    [[nodiscard]] Taken find_taken(const Lattice& lattice) const {
+        Taken taken;
+        visit_covered(lattice, [&](uint64_t number) { taken.insert(number); });
+        return taken;
+    }
+
+    /// Each size gets its exact share, and each free site an equal chance.
+    void add_band(size_t first, size_t end) {
+        const Sizes& sizes = plan_->sizes;
+        const auto rank_of = [&](size_t number) {
+            return std::llround(sizes.share_before(number) * plan_->count);
+        };
+        const int64_t wanted = rank_of(end) - rank_of(first);
+        const Lattice lattice = plan_->room.lattice(sizes.radii[first]);
+        std::vector<bool> taken(static_cast<size_t>(lattice.size()));
+        visit_covered(lattice, [&](uint64_t number) { taken[number] = true; });
+        std::vector<std::pair<uint32_t, glm::uvec3>> free;
+        const auto by_lot = [](const auto& it) { return it.first; };
+        const auto keep_wanted = [&] {
+            if (std::ssize(free) > wanted) {
+                std::ranges::nth_element(free, free.begin() + wanted, {}, by_lot);
+                free.resize(wanted);
+            }
+        };
+        const uint32_t salt =
+            scramble(static_cast<uint32_t>(scene_->simulation.seed) + scramble(next_id()));
+        plan_->room.visit_sites(lattice, ~uint64_t{0}, [&](glm::uvec3 at) {
+            if (!taken[lattice.number(at)]) {
+                free.emplace_back(scramble(salt + static_cast<uint32_t>(lattice.number(at))), at);
+            }
+            if (std::ssize(free) > 2 * wanted + 1024) {
+                keep_wanted();
+            }
+        });
+        keep_wanted();
+        if (std::ssize(free) < wanted && !fill_->time) {
+            refuse(*plan_, "count",
+                   std::format("the region is too narrow for {} spheres of these sizes; "
+                               "give a lower count",
+                               plan_->count));
+        }
+        std::ranges::sort(free, {}, by_lot);
+        for (size_t i = 0; i < free.size(); ++i) {
+            const double share =
+                (static_cast<double>(rank_of(first)) + static_cast<double>(i) + 0.5) / plan_->count;
+            add(lattice, free[i].second, std::clamp(sizes.pick(share), first, end - 1));
+        }
+    }
+
+    void add(const Lattice& lattice, glm::uvec3 at, size_t size) {
+        const Region& bounds = plan_->room.bounds();
+        const glm::dvec3 position =
+            plan_->room.position(lattice, at, plan_->sizes.radii[size], next_id());
+        population_->add({coordinates_.to_fixed(position), kinds_[size]},
+                         {fill_->frozen ? glm::dvec3(0) : fill_->velocity, next_id()},
+                         glm::vec4(fill_->frozen ? glm::dvec3(0) : fill_->spin, 0),
+                         (lattice.site(at) - bounds.min) / (bounds.max - bounds.min));
+    }
+
+    const Scene* scene_;
+    const FillPlan* plan_;
+    const Fill* fill_;
+    Body ball_;
+    Population* population_;
+    Coordinates coordinates_;
+    size_t first_in_the_way_; ///< The particles before this one lie in regions that are left empty.
+    std::vector<uint32_t> kinds_;
+};
+
 } // namespace
 
 double smallest_radius(const Domain& domain) {
@@ -175,30 +218,53 @@ double smallest_radius(const Domain& domain) {
     return std::max(std::max({extent.x, extent.y, extent.z}) / (2.0 * max_cells_per_axis), 1e-6);
 }
 
-FillPlan plan_fill(const Scene& scene, size_t fill, const std::vector<Region>& taken) {
-    if (!scene.fills[fill].file.path.empty()) {
+void check_sizes(const Domain& domain, const Sizes& sizes, const std::string& key) {
+    if (sizes.radii.back() < smallest_radius(domain)) {
+        throw ParameterError(
+            key, std::format("a radius of {:.3g} m is below the limit of {:.3g} m for this domain",
+                             sizes.radii.back(), smallest_radius(domain)));
+    }
+}
+
+std::vector<Kind> kinds_of(const Scene& scene, const Source& source, const std::string& key,
+                           const Sizes& sizes, bool frozen) {
+    const size_t material = find_material(scene, source.material, key + ".material");
+    std::vector<Kind> kinds;
+    kinds.reserve(sizes.radii.size());
+    for (const double radius : sizes.radii) {
+        kinds.push_back(make_kind(
+            radius, scene.materials[material].density.value_or(default_density), material, frozen));
+    }
+    return kinds;
+}
+
+double size_share(const Scene& scene, uint32_t id) {
+    return (random_vector(~static_cast<uint32_t>(scene.simulation.seed), id).x + 1.0) / 2;
+}
+
+FillPlan plan_fill(const Scene& scene, size_t fill, const WallSet& walls,
+                   const std::vector<WallState>& states, uint32_t frame,
+                   std::span<const Region> taken) {
+    const Fill& source = scene.fills[fill];
+    if (source.file.points() != nullptr) {
         return plan_file_fill(scene, fill);
     }
     FillPlan plan;
     plan.fill = fill;
-    plan.region = Region::of(scene.fills[fill], scene.domain);
-    plan.bounds = {glm::max(plan.region.min, scene.domain.min),
-                   glm::min(plan.region.max, scene.domain.max)};
-    if (!plan.region.bounds_overlap({scene.domain.min, scene.domain.max})) {
-        refuse(plan, plan.region.round ? "sphere.centre" : "box.min",
-               "the region lies outside the domain");
+    plan.room = Room(scene, source, key_of(plan), walls, states, frame, taken);
+    plan.region = plan.room.region().form == Form::box ? plan.room.bounds() : plan.room.region();
+    if (!glm::all(glm::lessThan(plan.room.bounds().min, plan.room.bounds().max))) {
+        refuse(plan, plan.region.form == Form::sphere ? "sphere.centre" : "box.min",
+               source.inside.empty()
+                   ? "the region lies outside the domain"
+                   : "the region lies outside the domain, or the wall that it is to be inside");
     }
-    std::ranges::copy_if(taken, std::back_inserter(plan.obstacles),
-                         [&](const Region& it) { return it.bounds_overlap(plan.bounds); });
     size_fill(scene, plan);
-    const size_t material = material_of(scene, fill);
-    plan.kinds = {make_kind(plan.radius,
-                            scene.materials[material].density.value_or(default_density), material,
-                            scene.fills[fill].frozen)};
+    plan.kinds = limiting_kinds(kinds_of(scene, source, key_of(plan), plan.sizes, source.frozen));
     return plan;
 }
 
-std::vector<FillPlan> plan_fills(const Scene& scene) {
+std::vector<FillPlan> plan_fills(const Scene& scene, const WallSet& walls) {
     std::vector<Region> taken;
     if (const Body ball = ball_target(scene, 0); ball.radius > 0) {
         taken.push_back(Region::ball(ball.centre, ball.radius));
@@ -206,13 +272,15 @@ std::vector<FillPlan> plan_fills(const Scene& scene) {
     std::vector<FillPlan> plans;
     int64_t total = 0;
     for (size_t i = 0; i < scene.fills.size(); ++i) {
-        if (scene.fills[i].count == 0) {
+        const Fill& fill = scene.fills[i];
+        if (fill.count == 0) {
             continue;
         }
-        if (scene.fills[i].time) {
-            plans.push_back(plan_fill(scene, i));
-        } else {
-            plans.push_back(plan_fill(scene, i, taken));
+        const auto frame =
+            static_cast<uint32_t>(std::min(frame_at(scene, fill.time.value_or(0)), 4e9));
+        plans.push_back(plan_fill(scene, i, walls, starting_walls(scene), frame,
+                                  std::span(taken).first(fill.time ? 0 : taken.size())));
+        if (!fill.time) {
             taken.push_back(plans.back().region);
         }
         total += plans.back().count;
@@ -225,40 +293,19 @@ std::vector<FillPlan> plan_fills(const Scene& scene) {
 }
 
 void add_fill(const Scene& scene, const FillPlan& plan, const Body& ball, Population& population) {
-    const Fill& fill = scene.fills[plan.fill];
-    if (!fill.file.path.empty()) {
+    if (scene.fills[plan.fill].file.points() != nullptr) {
         add_file_fill(scene, plan, population);
         return;
     }
-    const Particles& particles = population.particles();
-    const Coordinates coordinates = Coordinates::spanning(scene.domain.min, scene.domain.max);
-    const auto seed = static_cast<uint32_t>(scene.simulation.seed);
-    const uint32_t kind = population.number_of(plan.kinds.front());
-    if (plan.count > max_id - particles.next_id) {
+    if (plan.count > max_id - population.particles().next_id) {
         refuse(plan, "count", std::format("the ids would pass the limit of {}", max_id));
     }
-
-    TakenSites taken(plan, std::sqrt(3.0) * fill.jitter * plan.radius);
-    if (fill.time) {
-        if (ball.radius > 0) {
-            taken.add(ball.centre, ball.radius);
-        }
-        for (const Place& place : particles.places) {
-            taken.add(coordinates.to_metres(place.point), particles.kinds[place.kind].radius);
-        }
+    Filler filler(scene, plan, ball, population);
+    if (is_banded(plan.sizes)) {
+        filler.add_in_bands();
+    } else {
+        filler.add_on_one_lattice();
     }
-
-    visit_sites(plan, plan.count, [&](glm::dvec3 site) {
-        if (taken.contains(site)) {
-            return;
-        }
-        const uint32_t id = particles.next_id;
-        const glm::dvec3 jitter = glm::dvec3(random_vector(seed, id)) * (fill.jitter * plan.radius);
-        const glm::dvec3 position = glm::clamp(site + jitter, scene.domain.min + plan.radius,
-                                               scene.domain.max - plan.radius);
-        population.add({coordinates.to_fixed(position), kind}, {fill.velocity, id}, {},
-                       (site - plan.bounds.min) / (plan.bounds.max - plan.bounds.min));
-    });
 }
 
 } // namespace tumble

@@ -31,6 +31,13 @@ struct Spec {
     bool logarithmic = false;
     Effect effect = Effect::live;
     std::string_view help{};
+
+    [[nodiscard]] Spec as(std::string_view key, std::string_view meaning) const {
+        Spec other = *this;
+        other.name = key;
+        other.help = meaning;
+        return other;
+    }
 };
 
 struct Parameter {

@@ -1,7 +1,7 @@
 #include "sim/scene/plan.hpp"
 
 #include "sim/errors.hpp"
-#include "sim/spheres/time_step.hpp"
+#include "sim/models.hpp"
 
 namespace tumble {
 namespace {
@@ -14,6 +14,9 @@ void rehearse(const Scene& script, const ScenePlan& plan) {
     // The settings in force must suit every kind of sphere that arrives before they next change.
     const auto check_until = [&](double frame) {
         std::vector<Kind> kinds;
+        for (const EmitterPlan& emitter : plan.emitters) {
+            kinds.insert(kinds.end(), {emitter.kinds.front(), emitter.kinds.back()});
+        }
         for (const FillPlan& fill : plan.fills) {
             const std::optional<double> time = script.fills[fill.fill].time;
             if (!time || frame_at(script, *time) < frame) {
@@ -51,7 +54,12 @@ const Parameter& find_live_parameter(std::span<const Parameter> table, std::stri
 
 ScenePlan plan_scene(const Scene& scene) {
     validate(scene);
-    ScenePlan plan{plan_fills(scene), {}, 0};
+    ScenePlan plan{WallSet(scene)};
+    plan.fills = plan_fills(scene, plan.walls);
+    plan.emitters = plan_emitters(scene, plan.walls);
+    for (const EmitterPlan& emitter : plan.emitters) {
+        plan.kinds.insert(plan.kinds.end(), {emitter.kinds.front(), emitter.kinds.back()});
+    }
     for (const FillPlan& fill : plan.fills) {
         plan.kinds.insert(plan.kinds.end(), fill.kinds.begin(), fill.kinds.end());
         plan.imported_speed = std::max(plan.imported_speed, fill.top_speed);

@@ -1,15 +1,17 @@
 // Works out everything about a scene that can be refused, without making a particle.
 #pragma once
 
-#include "sim/scene/fill.hpp"
+#include "sim/scene/emitter.hpp"
 #include "sim/scene/parameter.hpp"
 
 namespace tumble {
 
 struct ScenePlan {
-    std::vector<FillPlan> fills;
-    std::vector<Kind> kinds;
-    uint32_t particles = 0;    ///< At most, once every timed fill has come.
+    WallSet walls;
+    std::vector<FillPlan> fills{};
+    std::vector<EmitterPlan> emitters{};
+    std::vector<Kind> kinds{}; ///< The limiting ones.
+    uint32_t particles = 0;    ///< At most, once every timed fill has come. Emitters add to it.
     double imported_speed = 0; ///< For the scene's field of that name.
 };
 

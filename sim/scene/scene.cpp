@@ -2,95 +2,63 @@
 
 #include "sim/errors.hpp"
 #include "sim/scene/parameter.hpp"
+#include "sim/walls/wall_set.hpp"
 
 #include <format>
 
 namespace tumble {
-namespace {
 
-template <class Entry> void validate_names(const std::vector<Entry>& list, std::string_view table) {
-    for (size_t i = 0; i < list.size(); ++i) {
-        const std::string& name = list[i].name;
-        const std::string key = std::format("{}.{}.name", table, i);
-        if (name.empty()) {
-            continue;
-        }
-        if (name.find_first_not_of("0123456789") == std::string::npos) {
-            throw ParameterError(key, "a name of digits alone would read as a position");
-        }
-        if (&*std::ranges::find(list, name, &Entry::name) != &list[i]) {
-            throw ParameterError(key, std::format("{} is already taken", to_text(name)));
-        }
-    }
-}
-
-void validate_fill(const Scene& scene, size_t position) {
-    const Fill& fill = scene.fills[position];
-    const auto refuse = [&](std::string_view name, const std::string& problem) {
-        throw ParameterError(std::format("particles.{}.{}", position, name), problem);
-    };
-    material_of(scene, position);
-    if (!fill.file.path.empty()) {
-        if (fill.file.points() == nullptr) {
-            refuse("file", "expected a file of particles");
-        }
-        if (fill.count || fill.box_min || fill.box_max || fill.sphere_centre || fill.time) {
-            refuse("file", "a fill from a file takes no count, box, sphere or time");
-        }
-        return;
-    }
-    if (!fill.radius && !fill.count) {
-        refuse("count", "a fill needs a count or a radius");
-    }
-    if (fill.sphere_centre.has_value() != fill.sphere_radius.has_value()) {
-        refuse(fill.sphere_centre ? "sphere.radius" : "sphere.centre",
-               "a round region needs both a centre and a radius");
-    }
-    if (fill.sphere_centre && (fill.box_min || fill.box_max)) {
-        refuse("sphere.centre", "a fill has a box or a sphere, not both");
-    }
-    if (glm::any(glm::greaterThanEqual(fill.box_min.value_or(scene.domain.min),
-                                       fill.box_max.value_or(scene.domain.max)))) {
-        refuse(fill.box_max ? "box.max" : "box.min", "box.max must be above box.min on every axis");
-    }
-}
-
-} // namespace
-
-Scene default_scene(size_t materials, size_t fills) {
+Scene default_scene(const std::function<size_t(std::string_view, size_t)>& size_of) {
     Scene scene;
-    scene.materials.resize(materials);
-    scene.fills.resize(fills);
+    visit_lists(scene, [&](std::string_view name, auto& list, size_t limit) {
+        list.resize(size_of(name, limit));
+    });
+    scene.materials.resize(std::max<size_t>(scene.materials.size(), 1));
     for (const Parameter& parameter : parameters(scene)) {
         parameter.set(parameter.spec.initial);
     }
     return scene;
 }
 
-Scene without_events(const Scene& scene) {
-    const auto& [simulation, domain, spheres, ball, tool, materials, fills, camera, look, events,
-                 imported_speed] = scene;
-    return {simulation, domain, spheres, ball, tool,          materials,
-            fills,      camera, look,    {},   imported_speed};
+Scene default_scene(size_t materials, size_t fills) {
+    return default_scene([&](std::string_view name, size_t /*limit*/) {
+        return name == "material" ? materials : name == "particles" ? fills : 0;
+    });
+}
+
+std::vector<size_t> list_sizes(const Scene& scene) {
+    std::vector<size_t> sizes;
+    visit_lists(scene, [&](std::string_view /*name*/, const auto& list, size_t /*limit*/) {
+        sizes.push_back(list.size());
+    });
+    return sizes;
+}
+
+Scene scene_with_one_of_each() {
+    return default_scene([](std::string_view /*name*/, size_t /*limit*/) { return 1; });
 }
 
 std::vector<std::pair<std::string, FileSource*>> files_of(Scene& scene) {
     std::vector<std::pair<std::string, FileSource*>> files;
-    for (size_t i = 0; i < scene.fills.size(); ++i) {
-        files.emplace_back(std::format("particles.{}.file", i), &scene.fills[i].file);
-    }
-    std::erase_if(files, [](const auto& it) { return it.second->path.empty(); });
+    visit_lists(scene, [&](std::string_view name, auto& list, size_t /*limit*/) {
+        if constexpr (requires { list[0].file; }) {
+            for (size_t i = 0; i < list.size(); ++i) {
+                if (!list[i].file.path.empty()) {
+                    files.emplace_back(std::format("{}.{}.file", name, i), &list[i].file);
+                }
+            }
+        }
+    });
     return files;
 }
 
 size_t find_material(const Scene& scene, const std::string& name, const std::string& key) {
-    std::vector<std::string> names;
-    for (const Material& material : scene.materials) {
-        if (name.empty() || material.name == name) {
-            return names.size();
-        }
-        names.push_back(material.name);
+    const auto found = std::ranges::find(scene.materials, name, &Material::name);
+    if (name.empty() || found != scene.materials.end()) {
+        return name.empty() ? 0 : found - scene.materials.begin();
     }
+    std::vector<std::string> names;
+    std::ranges::transform(scene.materials, std::back_inserter(names), &Material::name);
     const std::string nearest = nearest_word(name, names);
     throw ParameterError(key,
                          std::format("no [[material]] is named {}{}", to_text(name),
@@ -102,28 +70,33 @@ size_t material_of(const Scene& scene, size_t fill) {
                          std::format("particles.{}.material", fill));
 }
 
+ContactLaw contact_law_of(const Scene& scene) {
+    for (const Material& material : scene.materials) {
+        if (material.contact) {
+            return *material.contact;
+        }
+    }
+    return ContactLaw::hertz;
+}
+
 double expected_top_speed(const Scene& scene) {
-    double thrown =
-        std::max(scene.ball.radius > 0 ? scene.ball.max_speed : 0, scene.imported_speed);
+    double thrown = std::max({scene.ball.radius > 0 ? scene.ball.max_speed : 0,
+                              scene.imported_speed, top_wall_speed(scene)});
     for (const Fill& fill : scene.fills) {
         thrown = std::max(thrown, glm::length(fill.velocity));
     }
-    const double fall =
-        glm::dot(glm::abs(scene.simulation.gravity), scene.domain.max - scene.domain.min);
-    return std::sqrt(thrown * thrown + 2 * fall);
-}
-
-void validate(const Scene& scene) {
+    for (const Emitter& emitter : scene.emitters) {
+        thrown = std::max(thrown, glm::length(emitter.velocity));
+    }
+    // Along a periodic axis there is no height to fall from, so its length must not matter.
     const glm::dvec3 extent = scene.domain.max - scene.domain.min;
-    if (glm::any(glm::lessThan(extent, glm::dvec3(1e-6)))) {
-        throw ParameterError("domain.max",
-                             "must be at least 1e-06 m above domain.min on every axis");
+    const double height = std::min({extent.x, extent.y, extent.z});
+    double fall = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        fall += std::abs(scene.simulation.gravity[axis]) *
+                (scene.domain.is_periodic(axis) ? height : extent[axis]);
     }
-    validate_names(scene.materials, "material");
-    validate_names(scene.fills, "particles");
-    for (size_t i = 0; i < scene.fills.size(); ++i) {
-        validate_fill(scene, i);
-    }
+    return std::sqrt(thrown * thrown + 2 * fall);
 }
 
 } // namespace tumble

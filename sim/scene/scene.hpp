@@ -1,10 +1,10 @@
 // Everything that describes a run. Defaults, units, ranges and help are in the parameter table.
 #pragma once
 
-#include "sim/scene/assets.hpp"
-#include "sim/scene/value.hpp"
+#include "sim/scene/surroundings.hpp"
 
 #include <array>
+#include <functional>
 #include <optional>
 
 namespace tumble {
@@ -12,13 +12,18 @@ namespace tumble {
 constexpr int64_t max_particles = int64_t{1} << 28;
 constexpr size_t max_materials = 32;
 constexpr size_t max_fills = 1024;
+constexpr size_t max_surroundings = 64;  ///< Of each of walls, emitters, sinks and gauges.
 constexpr double default_density = 1000; ///< kg/m³
 
-enum class Model { spheres };
-constexpr auto names_of(Model /*tag*/) { return std::to_array<std::string_view>({"spheres"}); }
+enum class Model { spheres, grains };
+constexpr auto names_of(Model /*tag*/) {
+    return std::to_array<std::string_view>({"spheres", "grains"});
+}
 
-enum class Face { wall };
-constexpr auto names_of(Face /*tag*/) { return std::to_array<std::string_view>({"wall"}); }
+enum class Face { wall, periodic, open };
+constexpr auto names_of(Face /*tag*/) {
+    return std::to_array<std::string_view>({"wall", "periodic", "open"});
+}
 
 enum class ToolMode { none, grab, push, stir };
 constexpr auto names_of(ToolMode /*tag*/) {
@@ -55,6 +60,11 @@ struct Domain {
     glm::dvec3 min{};
     glm::dvec3 max{};
     std::array<Face, 6> boundary{}; ///< Low and high x, then y, then z.
+    std::string material;
+
+    [[nodiscard]] bool is_periodic(int axis) const {
+        return boundary.at(size_t{2} * axis) == Face::periodic;
+    }
 };
 
 struct SpheresSettings {
@@ -82,31 +92,39 @@ struct ToolSettings {
     double strength{};
 };
 
-struct Material {
+enum class ContactLaw { hertz, hooke };
+constexpr auto names_of(ContactLaw /*tag*/) {
+    return std::to_array<std::string_view>({"hertz", "hooke"});
+}
+
+/// What a material sets for its grains' contacts, and a pair may set for two materials.
+template <class Number> struct ContactSettings {
+    Number restitution{};
+    Number friction{};
+    Number rolling_friction{};
+    Number surface_energy{};
+    Number normal_stiffness{};
+    Number normal_damping{};
+    std::optional<double> tangential_stiffness;
+    std::optional<double> tangential_damping;
+    std::optional<double> rolling_stiffness;
+    std::optional<double> rolling_damping;
+};
+
+struct Material : ContactSettings<double> {
     std::string name;
     std::optional<double> density;
+    std::optional<ContactLaw> contact;
+    double youngs_modulus{};
+    double poisson_ratio{};
     std::optional<glm::dvec3> colour;
     bool visible{};
 };
 
-/// Spheres on a cubic lattice in a region, or from a file; at the start or at a time.
-struct Fill {
+struct PairSettings : ContactSettings<std::optional<double>> {
     std::string name;
-    std::string material;
-    std::optional<double> radius;
-    std::optional<int64_t> count;
-    std::optional<glm::dvec3> box_min;
-    std::optional<glm::dvec3> box_max;
-    std::optional<glm::dvec3> sphere_centre;
-    std::optional<double> sphere_radius;
-    FileSource file;
-    glm::dvec3 offset{};
-    glm::dvec3 repeat{};
-    bool frozen{};
-    Numbers frozen_types;
-    glm::dvec3 velocity{};
-    double jitter{};
-    std::optional<double> time;
+    std::string first;
+    std::string second;
 };
 
 struct CameraSettings {
@@ -138,28 +156,59 @@ struct Event {
     bool improvised = false; ///< Made while running, rather than read from the scene.
 };
 
-/// Start from `default_scene()`: a value-initialised scene is not valid.
-struct Scene {
+struct SceneSettings {
     SimulationSettings simulation;
     Domain domain;
     SpheresSettings spheres;
     BallSettings ball;
     ToolSettings tool;
     std::vector<Material> materials;
+    std::vector<PairSettings> pairs;
     std::vector<Fill> fills;
+    std::vector<Wall> walls;
+    std::vector<Emitter> emitters;
+    std::vector<Sink> sinks;
+    std::vector<Gauge> gauges;
     CameraSettings camera;
     LookSettings look;
-    std::vector<Event> events; ///< In order of time.
     double imported_speed = 0; ///< m/s; the most that a file gives a particle. A plan finds it.
 };
 
+/// Start from `default_scene()`: a value-initialised scene is not valid.
+struct Scene : SceneSettings {
+    std::vector<Event> events; ///< In order of time.
+};
+
+/// Calls `visit(name, entries, limit)` for each list but the events, in file order.
+template <class AnyScene, class Visit> void visit_lists(AnyScene& scene, const Visit& visit) {
+    visit("material", scene.materials, max_materials);
+    visit("pair", scene.pairs, max_materials * max_materials);
+    visit("particles", scene.fills, max_fills);
+    visit("wall", scene.walls, max_surroundings);
+    visit("emitter", scene.emitters, max_surroundings);
+    visit("sink", scene.sinks, max_surroundings);
+    visit("gauge", scene.gauges, max_surroundings);
+}
+
+std::vector<size_t> list_sizes(const Scene& scene);
+
 /// A copy that stays cheap however long a recording is.
-Scene without_events(const Scene& scene);
+inline Scene without_events(const SceneSettings& scene) { return {scene, {}}; }
 
 /// The boundary, counted in frames, at which something with this time happens.
 inline double frame_at(const Scene& scene, double time) {
     return std::ceil(time / scene.simulation.frame_time - 1e-6);
 }
+
+/// Whether the frame that starts at this boundary falls in the interval.
+inline bool is_during(const Scene& scene, const Interval& when, uint32_t frame) {
+    return frame >= frame_at(scene, when.start) &&
+           (!when.stop || frame < frame_at(scene, *when.stop));
+}
+
+/// Every parameter at its default, with `size_of(name, limit)` entries in each list.
+Scene default_scene(const std::function<size_t(std::string_view, size_t)>& size_of);
+Scene scene_with_one_of_each();
 
 /// Every parameter at its default, with that many materials and fills.
 Scene default_scene(size_t materials = 1, size_t fills = 0);
@@ -174,7 +223,11 @@ size_t find_material(const Scene& scene, const std::string& name, const std::str
 /// The position in `scene.materials` of what the fill is made of.
 size_t material_of(const Scene& scene, size_t fill);
 
-/// About the fastest that falling, the fills' velocities or the ball will make a particle, in m/s.
+/// The first that a material names.
+ContactLaw contact_law_of(const Scene& scene);
+
+/// About the fastest that falling, the sources' velocities, the walls or the ball will make a
+/// particle, in m/s.
 double expected_top_speed(const Scene& scene);
 
 /// Throws `ParameterError` if parameters that are each in range do not fit together.

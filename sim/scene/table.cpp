@@ -1,24 +1,11 @@
 // The parameter table. Scene files, --set, validation, the panel and the reference all read it.
-#include "sim/scene/table_builder.hpp"
+// The rows of the lists are in table_lists.cpp.
+#include "sim/scene/table_parts.hpp"
 
 namespace tumble {
 namespace {
 
-constexpr Range anywhere{-1e6, 1e6};
-constexpr Range name_length{0, 64};
-constexpr Effect restart = Effect::restart;
-constexpr Effect picture = Effect::picture;
-
-/// Slider ranges that follow the size of the domain.
-struct Scale {
-    Range inside;
-    double length;
-
-    explicit Scale(const Domain& domain)
-        : inside{std::min({domain.min.x, domain.min.y, domain.min.z}),
-                 std::max({domain.max.x, domain.max.y, domain.max.z})},
-          length(glm::length(domain.max - domain.min) / std::sqrt(3.0)) {}
-};
+using namespace rows;
 
 // clang-format off
 void describe(SimulationSettings& it, const Section& table) {
@@ -37,7 +24,7 @@ void describe(SimulationSettings& it, const Section& table) {
         .slider = {0, 30}, .effect = picture,
         .help = "Where `tumble run` stops if no option says."});
     table.add(it.seed, {.name = "seed", .initial = int64_t{1}, .range = {0, 4294967295},
-        .slider = {0, 100}, .effect = restart, .help = "Chooses the jitter of the fills."});
+        .slider = {0, 100}, .effect = restart, .help = "Chooses the jitter and the sizes of new particles."});
 }
 
 void describe(Domain& it, const Section& table) {
@@ -48,7 +35,10 @@ void describe(Domain& it, const Section& table) {
         .range = anywhere, .slider = {-5, 5}, .effect = restart,
         .help = "The high corner of the box."});
     table.add(it.boundary, {.name = "boundary", .initial = Words(6, "wall"), .effect = restart,
-        .help = "What each face of the box does to a sphere that reaches it."});
+        .help = "What each face of the box does to a particle that reaches it. One that leaves by "
+                "an open face is counted and removed."});
+    table.add(it.material, {.name = "material", .initial = "", .range = name_length,
+        .effect = restart, .help = "What the faces that are walls are made of; the first if empty."});
 }
 
 void describe(SpheresSettings& it, const Section& table) {
@@ -100,80 +90,10 @@ void describe(ToolSettings& it, const Section& table, const Scale& scale) {
         .help = "How far the tool reaches, and the size of a dropped ball of spheres."});
     table.add(it.speed, {.name = "speed", .initial = 3.0, .unit = "m/s", .range = {1e-6, 1e3},
         .slider = {0.1, 10}, .logarithmic = true,
-        .help = "The fastest that the tool moves, pushes or stirs."});
+        .help = "The fastest that the tool moves, pushes or stirs, and that a wall heads for its offset."});
     table.add(it.strength, {.name = "strength", .initial = 60.0, .unit = "1/s", .range = {0, 1e6},
         .slider = {1, 500}, .logarithmic = true,
         .help = "Rate at which spheres take up the motion that the tool asks of them."});
-}
-
-void describe(Material& it, const Section& table) {
-    table.add(it.name, {.name = "name", .initial = "", .range = name_length, .effect = restart,
-        .help = "What fills and --set call this material."});
-    table.add(it.density, {.name = "density", .unit = "kg/m³",
-        .range = {1e-3, 1e9}, .slider = {100, 2e4}, .logarithmic = true, .effect = restart,
-        .help = "Mass per volume of one sphere. Automatic is what a particle file gives, or else 1000."});
-    table.add(it.colour, {.name = "colour", .unit = "sRGB", .range = {0, 1}, .effect = picture,
-        .help = "Shown when colouring by material. Automatic takes the next of a palette."});
-    table.add(it.visible, {.name = "visible", .initial = true, .effect = picture,
-        .help = "Whether spheres of this material are drawn."});
-}
-
-void describe(FileSource& it, const Section& table, std::string_view help) {
-    table.add(it.path, {.name = "file", .initial = "", .range = {0, 4096}, .effect = restart,
-        .help = help});
-    const Section named = table.when(!it.path.empty());
-    named.add(it.scale, {.name = "scale", .initial = 1.0, .range = {1e-12, 1e12},
-        .slider = {1e-4, 10}, .logarithmic = true, .effect = restart,
-        .help = "Metres per unit of the file: 0.001 for millimetres."});
-    named.add(it.rotation, {.name = "rotation", .initial = glm::dvec3(0), .unit = "°",
-        .range = {-360, 360}, .slider = {-180, 180}, .effect = restart,
-        .help = "Turns the file about its origin: about x, then y, then z."});
-}
-
-void describe(Fill& it, const Section& table, const Scale& scale) {
-    table.add(it.name, {.name = "name", .initial = "", .range = name_length, .effect = restart,
-        .help = "What --set calls this fill."});
-    table.add(it.material, {.name = "material", .initial = "", .range = name_length,
-        .effect = restart, .help = "The name of a material. If empty, a file's types choose, or else it is the first."});
-    table.add(it.count, {.name = "count", .range = {0, max_particles}, .slider = {1e3, 8e6},
-        .logarithmic = true, .effect = restart,
-        .help = "Exactly this many spheres. Automatic is as many as fit."});
-    table.add(it.radius, {.name = "radius", .unit = "m", .range = {1e-6, 1e3},
-        .slider = {1e-3 * scale.length, 0.1 * scale.length}, .logarithmic = true, .effect = restart,
-        .help = "Radius of the spheres. Automatic is the file's, or the largest at which the count fits."});
-    table.add(it.box_min, {.name = "box.min", .unit = "m", .range = anywhere,
-        .slider = scale.inside, .effect = restart,
-        .help = "The low corner of the region to fill. Automatic is the domain's."});
-    table.add(it.box_max, {.name = "box.max", .unit = "m", .range = anywhere,
-        .slider = scale.inside, .effect = restart,
-        .help = "The high corner of the region to fill. Automatic is the domain's."});
-    table.add(it.sphere_centre, {.name = "sphere.centre", .unit = "m", .range = anywhere,
-        .slider = scale.inside, .effect = restart,
-        .help = "The centre of a round region, instead of a box."});
-    table.add(it.sphere_radius, {.name = "sphere.radius", .unit = "m", .range = {1e-6, 1e6},
-        .slider = {0.01 * scale.length, 0.5 * scale.length}, .effect = restart,
-        .help = "The radius of that round region."});
-    describe(it.file, table, "A CSV, PLY, LAMMPS dump or data file of particles, instead of a "
-                             "region. A relative path starts at the scene's folder.");
-    const Section imported = table.when(!it.file.path.empty());
-    imported.add(it.offset, {.name = "offset", .initial = glm::dvec3(0), .unit = "m",
-        .range = anywhere, .slider = scale.inside, .effect = restart,
-        .help = "Moves the file's particles, after the scale and the rotation."});
-    imported.add(it.file.frame, {.name = "frame", .initial = int64_t{0}, .range = {-1e9, 1e9},
-        .slider = {-1, 100}, .effect = restart,
-        .help = "Which frame of a dump: 0 is the first and -1 the last."});
-    imported.add(it.repeat, {.name = "repeat", .initial = glm::dvec3(1), .range = {1, 1e4},
-        .slider = {1, 16}, .effect = restart,
-        .help = "Copies of the file along each of its axes, side by side."});
-    table.add(it.velocity, {.name = "velocity", .initial = glm::dvec3(0), .unit = "m/s",
-        .range = {-1e3, 1e3}, .slider = {-10, 10}, .effect = restart,
-        .help = "The velocity that the spheres start with."});
-    table.add(it.jitter, {.name = "jitter", .initial = 0.01, .range = {0, 0.5}, .effect = restart,
-        .help = "Random offset from the lattice on each axis, as a fraction of the radius."});
-    table.add(it.time, {.name = "time", .unit = "s", .range = {0, 1e9}, .slider = {0, 30},
-        .effect = restart,
-        .help = "When the spheres appear; places that are taken by then stay empty. Automatic "
-                "is before the start."});
 }
 
 void describe(CameraSettings& it, const Section& table, const Scale& scale) {
@@ -222,15 +142,11 @@ std::vector<Parameter> parameters(Scene& scene) {
     const Scale scale(scene.domain);
     describe(scene.simulation, {rows, "simulation"});
     describe(scene.domain, {rows, "domain"});
-    describe(scene.spheres, {rows, "spheres"});
+    describe(scene.spheres,
+             Section(rows, "spheres").when(scene.simulation.model == Model::spheres));
     describe(scene.ball, {rows, "ball"}, scale);
     describe(scene.tool, {rows, "tool"}, scale);
-    for (size_t i = 0; i < scene.materials.size(); ++i) {
-        describe(scene.materials[i], Section::entry(rows, "material", i, scene.materials[i].name));
-    }
-    for (size_t i = 0; i < scene.fills.size(); ++i) {
-        describe(scene.fills[i], Section::entry(rows, "particles", i, scene.fills[i].name), scale);
-    }
+    describe_lists(scene, rows);
     describe(scene.camera, {rows, "camera"}, scale);
     describe(scene.look, {rows, "look"}, scale);
     return rows;

@@ -66,6 +66,15 @@ public:
     }
     [[nodiscard]] const Array<Tally>& tallies() const { return tallies_; }
 
+    /// Of the first `count` items, as far as it has room for them.
+    [[nodiscard]] std::vector<uint32_t> download_keys(size_t count) const {
+        std::vector<uint32_t> keys;
+        for (const Tally& tally : tallies_.download(std::min(count, tallies_.size()))) {
+            keys.push_back(tally.key);
+        }
+        return keys;
+    }
+
     void scan() {
         device_->exclusive_scan(counts_.data(), starts_.data(),
                                 static_cast<uint32_t>(counts_.size()), scratch_.data(),

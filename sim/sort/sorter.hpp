@@ -22,13 +22,13 @@ class Sorter {
 public:
     virtual ~Sorter() = default;
     /// Queues the sort. Both pointers are to the device's memory, mapped buffers included.
-    virtual void sort(SortMethod method, uint32_t* keys, uint32_t* values) = 0;
+    virtual void sort(SortMethod method, uint32_t* keys, uint32_t* values, uint32_t count) = 0;
 };
 
 std::unique_ptr<Sorter> make_sorter_on(CpuDevice& device, uint32_t count, uint32_t key_limit);
 std::unique_ptr<Sorter> make_sorter_on(CudaDevice& device, uint32_t count, uint32_t key_limit);
 
-/// For exactly `count` pairs with keys below `key_limit`. The workspace is allocated here.
+/// For up to `count` pairs with keys below `key_limit`. The workspace is allocated here.
 inline std::unique_ptr<Sorter> make_sorter(Device& device, uint32_t count, uint32_t key_limit) {
     return with_backend(device, [&](auto& own) { return make_sorter_on(own, count, key_limit); });
 }

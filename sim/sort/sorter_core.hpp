@@ -59,41 +59,42 @@ struct PlacePairs {
 template <class DeviceType, class Library> class SorterCore final : public Sorter {
 public:
     SorterCore(DeviceType& device, uint32_t count, uint32_t key_limit)
-        : device_(&device), count_(count), key_limit_(std::max(key_limit, 2U)),
+        : device_(&device), capacity_(count), key_limit_(std::max(key_limit, 2U)),
           workspace_(device, count, Library::scratch_bytes(device, count)), crowded_(device, 1),
           gave_up_(device) {}
 
-    void sort(SortMethod method, uint32_t* keys, uint32_t* values) override {
-        if (count_ == 0 || (method == SortMethod::incremental && try_counting(keys, values))) {
+    void sort(SortMethod method, uint32_t* keys, uint32_t* values, uint32_t count) override {
+        if (count == 0 ||
+            (method == SortMethod::incremental && try_counting(keys, values, count))) {
             return;
         }
         workspace_.reset();
         if (method == SortMethod::thrust) {
-            Library::thrust_sort(*device_, workspace_, keys, values, count_);
+            Library::thrust_sort(*device_, workspace_, keys, values, count);
         } else {
             const int bits = std::bit_width(key_limit_ - 1);
-            Library::radix_sort(*device_, workspace_, keys, values, count_, bits);
+            Library::radix_sort(*device_, workspace_, keys, values, count, bits);
         }
     }
 
 private:
     /// Leaves the pairs as they were if some key is too crowded.
-    bool try_counting(uint32_t* keys, uint32_t* values) {
+    bool try_counting(uint32_t* keys, uint32_t* values, uint32_t count) {
         // The table must not outgrow the job.
-        if (key_limit_ > (1U << 18U) + uint64_t{16} * count_) {
+        if (key_limit_ > (1U << 18U) + uint64_t{16} * count) {
             return false;
         }
         if (!table_) {
-            table_.emplace(*device_, count_, key_limit_);
+            table_.emplace(*device_, capacity_, key_limit_);
         }
         const CountingView table = table_->view();
         workspace_.reset();
-        uint32_t* saved = workspace_.take_words(count_);
-        device_->for_each("count", count_,
+        uint32_t* saved = workspace_.take_words(count);
+        device_->for_each("count", count,
                           CountPairs{table, keys, Library::crowd_limit, crowded_.data()});
         table_->scan();
-        device_->for_each("enlist", count_, EnlistPairs{table, values, saved, crowded_.data()});
-        device_->for_each("place", count_,
+        device_->for_each("enlist", count, EnlistPairs{table, values, saved, crowded_.data()});
+        device_->for_each("place", count,
                           PlacePairs{table, saved, keys, values, crowded_.data(), gave_up_.data()});
         device_->synchronize();
         if (!gave_up_.raised()) {
@@ -106,7 +107,7 @@ private:
     }
 
     DeviceType* device_;
-    uint32_t count_;
+    uint32_t capacity_;
     uint32_t key_limit_;
     Workspace workspace_;
     std::optional<CountingTable> table_; ///< Made on first use: the default frame never needs it.

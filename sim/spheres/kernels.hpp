@@ -3,6 +3,7 @@
 
 #include "sim/grid/cell_order.hpp"
 #include "sim/solver.hpp"
+#include "sim/spheres/law.hpp"
 
 namespace tumble {
 
@@ -58,16 +59,9 @@ template <class Kinds> struct ContactSum {
 
     TUMBLE_PORTABLE void operator()(const Place& other, const Motion& motion, glm::vec3 offset,
                                     float square) {
-        float inverse_length = inverse_sqrt(square + coincident);
-        const float distance = square * inverse_length;
-        if (square < coincident) {
-            // Any direction will do, so long as the two take opposite ones.
-            offset = random_vector(own.id ^ motion.id, 0) * (own.id < motion.id ? 1.0F : -1.0F);
-            inverse_length = inverse_sqrt(glm::dot(offset, offset));
-        }
-        acceleration +=
-            contact_acceleration(kinds.contact(law, kind, other.kind), offset * inverse_length,
-                                 distance, motion.velocity - own.velocity);
+        const Apart apart = Apart::of(offset, square, own.id, motion.id);
+        acceleration += contact_acceleration(kinds.contact(law, kind, other.kind), apart.direction,
+                                             apart.distance, motion.velocity - own.velocity);
     }
 };
 
@@ -118,17 +112,8 @@ template <class Kinds> struct StepSpheres {
 
     [[nodiscard]] TUMBLE_PORTABLE glm::vec3 from_tool(const Place& place,
                                                       const Motion& motion) const {
-        if (inputs->tool_law.mode == ToolMode::none) {
-            return glm::vec3(0);
-        }
-        const Path tool = inputs->tool;
-        const glm::vec3 offset =
-            (glm::vec3(place.point) * unit - tool.centre - tool.velocity * time_in_frame()) /
-            tool.radius;
-        return glm::dot(offset, offset) < 1
-                   ? tool_acceleration(inputs->tool_law, offset, motion.velocity - tool.velocity,
-                                       law.gravity)
-                   : glm::vec3(0);
+        return inputs->tool.acceleration(glm::vec3(place.point) * unit, motion.velocity,
+                                         time_in_frame(), law.gravity);
     }
 
     /// The ball touches a sphere as one of the sphere's own kind would, but never attracts.

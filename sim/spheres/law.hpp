@@ -19,6 +19,8 @@ struct SpheresLaw {
     bool operator==(const SpheresLaw&) const = default;
 };
 
+SpheresLaw make_law(const Scene& scene, double time_step);
+
 /// The constants of a contact, divided by the mass of the sphere that feels it.
 struct Contact {
     float reach;      ///< m between the centres when they touch.
@@ -44,29 +46,6 @@ TUMBLE_PORTABLE glm::vec3 contact_acceleration(const Contact& contact, glm::vec3
     const glm::vec3 sliding = velocity - glm::dot(velocity, normal) * normal;
     return (contact.attraction * distance - contact.spring * overlap) * normal +
            contact.dashpot * velocity + contact.shear * sliding;
-}
-
-/// The mouse's tool. It steers velocities towards a bounded one, so it cannot fling spheres.
-struct ToolLaw {
-    ToolMode mode;
-    float speed; ///< m/s
-    float rate;  ///< 1/s; well under one over the time step.
-};
-
-/// `offset` is from the tool's centre, in tool radii. `velocity` is the sphere's less the tool's.
-TUMBLE_PORTABLE glm::vec3 tool_acceleration(const ToolLaw& tool, glm::vec3 offset,
-                                            glm::vec3 velocity, glm::vec3 gravity) {
-    const float square = glm::dot(offset, offset);
-    const float weight = fminf(4 * (1 - square), 1); // Fades out at the rim.
-    if (tool.mode == ToolMode::grab) {
-        return weight * (tool.rate * (-0.1F * tool.speed * offset - velocity) - gravity);
-    }
-    if (tool.mode == ToolMode::push) {
-        const glm::vec3 outward = offset * inverse_sqrt(square + 1e-12F);
-        return weight * tool.rate * fmaxf(tool.speed - glm::dot(velocity, outward), 0) * outward;
-    }
-    const glm::vec3 swirl(-offset.y * tool.speed, offset.x * tool.speed, velocity.z);
-    return weight * tool.rate * (swirl - velocity);
 }
 
 /// The velocity half of a semi-implicit Euler step.

@@ -1,4 +1,5 @@
-// Schedules the `spheres` kernels. Compiled once for each back end.
+// The solver for plain spheres in a closed box, which sorts them in every step. Compiled once for
+// each back end.
 #pragma once
 
 #include "sim/spheres/observers.hpp"
@@ -7,18 +8,29 @@
 
 namespace tumble {
 
+struct SpheresSnapshot final : Snapshot {
+    explicit SpheresSnapshot(Device& device) : places(device, 0), motions(device, 0) {}
+    [[nodiscard]] uint64_t bytes() const override { return places.bytes() + motions.bytes(); }
+    [[nodiscard]] Particles download() const override {
+        return {places.download(size), motions.download(size), {}};
+    }
+
+    uint32_t size = 0;
+    Array<Place> places;
+    Array<Motion> motions;
+};
+
 template <class DeviceType> class SpheresSolver final : public Solver {
 public:
     SpheresSolver(DeviceType& device, const SolverSetup& setup)
         : device_(&device), kinds_(setup.particles->kinds), device_kinds_(device, kinds_),
           unit_(setup.coordinates.unit), steps_per_metre_(1.0 / setup.coordinates.unit),
           cells_(device, make_grid(setup), *setup.particles), inputs_(device, 1), unstable_(device),
-          lane_sums_(device, many_lanes), sums_(device, few_lanes, Memory::host_visible),
-          recordings_(device) {}
+          statistics_(device), recordings_(device) {}
 
-    void step(const SpheresLaw& law, StepInputs inputs, uint32_t count,
-              SortMethod method) override {
-        if (law != law_) {
+    void step(const StepPlan& plan, uint32_t count, SortMethod method) override {
+        StepInputs inputs = plan.inputs;
+        if (const SpheresLaw law = make_law(plan.scene, plan.time_step); law != law_) {
             law_ = law;
             recordings_.forget();
         }
@@ -59,85 +71,62 @@ public:
         in_order_ = true;
     }
 
-    [[nodiscard]] std::optional<uint32_t> unstable_frame() const override {
-        return unstable_.raised() ? std::optional(*unstable_.data() - 1) : std::nullopt;
+    [[nodiscard]] std::optional<Fault> fault() const override {
+        return unstable_.raised()
+                   ? std::optional(Fault{*unstable_.data() - 1, Fault::Cause::too_fast})
+                   : std::nullopt;
     }
 
-    [[nodiscard]] const HashGrid& grid() const override { return cells_.grid(); }
+    [[nodiscard]] uint32_t size() const override { return cells_.size(); }
+    [[nodiscard]] HashGrid grid() const override { return cells_.grid(); }
 
-    void save(const StateBuffers& to) override {
+    void save(std::unique_ptr<Snapshot>& snapshot) override {
         settle(SortMethod::incremental);
-        device_->copy(to.places, cells_.sorted().places, cells_.size() * sizeof(Place));
-        device_->copy(to.motions, cells_.sorted().motions, cells_.size() * sizeof(Motion));
+        if (dynamic_cast<SpheresSnapshot*>(snapshot.get()) == nullptr) {
+            snapshot = std::make_unique<SpheresSnapshot>(*device_);
+        }
+        auto& copy = dynamic_cast<SpheresSnapshot&>(*snapshot);
+        copy.size = size();
+        copy.places.assign(cells_.places(), size());
+        copy.motions.assign(cells_.motions(), size());
     }
 
-    void load(const StateBuffers& from) override {
+    void load(const Snapshot& snapshot) override {
+        const auto& copy = dynamic_cast<const SpheresSnapshot&>(snapshot);
         settle(SortMethod::incremental); // Empties the count of what is being replaced.
         device_->synchronize();
         unstable_.lower();
-        device_->for_each("load", cells_.size(),
-                          StoreParticles{cells_.moved(), from.places, from.motions});
+        device_->for_each("load", size(),
+                          StoreParticles{cells_.moved(), copy.places.data(), copy.motions.data()});
         in_order_ = false;
     }
 
     Statistics statistics(glm::vec3 gravity) override {
-        // A CPU reads best from few streams, and a card needs many threads.
-        const uint32_t lanes = device_->backend() == Backend::cpu ? 1 : many_lanes;
-        const ParticleStatistics source{cells_.moved(), device_kinds_.data(), gravity * unit_};
-        device_->for_each(
-            "statistics", lanes,
-            SumLanes<ParticleStatistics>{source, cells_.size(), lanes, lane_sums_.data()});
-        device_->for_each(
-            "sums", few_lanes,
-            SumLanes<const Statistics*>{lane_sums_.data(), lanes, few_lanes, sums_.data()});
-        device_->synchronize();
-        Statistics total;
-        for (uint32_t lane = 0; lane < few_lanes; ++lane) {
-            total.add(sums_.data()[lane]);
-        }
-        return total;
+        return statistics_.of(
+            *device_, ParticleStatistics{cells_.moved(), device_kinds_.data(), gravity * unit_},
+            size());
     }
 
-    Particles download() override {
+    Particles download(Detail /*detail*/) override {
         settle(SortMethod::incremental);
-        Particles particles = cells_.download();
-        particles.kinds = kinds_;
-        return particles;
+        return {cells_.places().download(), cells_.motions().download(), {}};
     }
 
-    std::pair<Place, Motion> find(uint32_t id) override {
-        const Array<Place> place(*device_, 1);
-        const Array<Motion> motion(*device_, 1);
-        device_->for_each("find", cells_.size(),
-                          FindParticle{cells_.moved(), id, {place.data(), motion.data()}});
-        return {place.download().front(), motion.download().front()};
+    std::optional<std::pair<Place, Motion>> find(uint32_t id) override {
+        return find_particle(*device_, cells_.moved().places, cells_.moved().motions, size(), id);
     }
 
     std::vector<uint32_t> download_keys() override { return cells_.download_keys(); }
 
     std::vector<ContactPair> contacts(std::optional<uint32_t> own) override {
         settle(SortMethod::incremental);
-        for (uint32_t capacity = 0;;) {
-            const Array<ContactPair> pairs(*device_, capacity);
-            const Array<uint32_t> count(*device_, 1);
-            const ListContacts::Append append{pairs.data(), capacity, count.data(),
-                                              own.value_or(ListContacts::everyone)};
-            device_->for_each("contacts", cells_.size(),
-                              ListContacts{cells_.sorted(), {device_kinds_.data()}, unit_, append});
-            const uint32_t found = count.download().front();
-            if (found == capacity) {
-                std::vector<ContactPair> result = pairs.download();
-                std::sort(result.begin(), result.end());
-                return result;
-            }
-            capacity = found;
-        }
+        return collect_contacts(*device_, own, [&](const ContactSink& sink) {
+            device_->for_each("contacts", size(),
+                              ListContacts{cells_.sorted(), {device_kinds_.data()}, unit_, sink});
+        });
     }
 
 private:
-    static constexpr uint32_t many_lanes = 32768;
-    static constexpr uint32_t few_lanes = 1024;
-
     static HashGrid make_grid(const SolverSetup& setup) {
         const glm::dvec3 extent = setup.coordinates.extent();
         double reach = std::max({extent.x, extent.y, extent.z}) / max_cells_per_axis;
@@ -185,8 +174,7 @@ private:
     SpheresLaw law_{};      ///< What the recordings were made with.
     Array<StepInputs> inputs_;
     Flag unstable_;
-    Array<Statistics> lane_sums_;
-    Array<Statistics> sums_;
+    StatisticsSum statistics_;
     typename DeviceType::Recordings recordings_;
 };
 

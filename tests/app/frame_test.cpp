@@ -82,7 +82,7 @@ TEST_P(Frame, OpenGlGetsTheStateThroughSortedBuffers) {
     const auto motions = contents<Motion>(loop.buffers().motions, 2000);
     Simulation& simulation = loop.simulation();
     const Particles state = simulation.download();
-    const HashGrid& grid = simulation.solver().grid();
+    const HashGrid grid = simulation.solver().grid();
 
     EXPECT_TRUE(std::ranges::is_sorted(cells));
     EXPECT_FALSE(std::ranges::is_sorted(indices)) << "the sort had nothing to do";

@@ -1,5 +1,6 @@
 #include "sim/errors.hpp"
 #include "sim/scene/parameter.hpp"
+#include "sim/scene/plan.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -86,7 +87,8 @@ TEST(SceneFile, AByteOrderMarkAndWindowsLineEndsChangeNothing) {
 TEST(SceneFile, EveryBuiltInSceneLoads) {
     ASSERT_FALSE(built_in_scenes().empty());
     for (const SceneSource& source : built_in_scenes()) {
-        EXPECT_FALSE(load_scene(source).fills.empty()) << source.label;
+        EXPECT_FALSE(plan_scene(load_scene(built_in_scene(source.label))).kinds.empty())
+            << source.label;
     }
 }
 

@@ -26,7 +26,7 @@ protected:
             spheres[id].w =
                 std::bit_cast<float>((std::bit_cast<GLuint>(spheres[id].w) & ~31U) | id % 2);
         }
-        ParticleBuffers buffers(static_cast<GLuint>(spheres.size()), nullptr, 0);
+        ParticleBuffers buffers(static_cast<GLuint>(spheres.size()));
         buffers.cells.write(indices.data(), 4 * spheres.size());
         buffers.indices.write(indices.data(), 4 * spheres.size());
         buffers.spheres.write(spheres.data(), 16 * spheres.size());

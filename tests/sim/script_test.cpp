@@ -126,7 +126,7 @@ TEST_P(Script, StatisticsEqualSumsOnTheHost) {
     EXPECT_NEAR(got.potential_energy / (expected.mass * 9.81 * expected.mean_position.z), 1, 1e-5);
 
     std::map<uint32_t, uint32_t> occupancy;
-    const HashGrid& grid = simulation.solver().grid();
+    const HashGrid grid = simulation.solver().grid();
     for (const Place& place : particles.places) {
         ++occupancy[grid.key(grid.subcell(place.point))];
     }

@@ -24,7 +24,8 @@ void expect_stable_order(Device& device, Sorter& sorter, const std::vector<uint3
     for (const SortMethod method : sort_methods) {
         const Array<uint32_t> device_keys(device, keys);
         const Array<uint32_t> device_values(device, values);
-        sorter.sort(method, device_keys.data(), device_values.data());
+        sorter.sort(method, device_keys.data(), device_values.data(),
+                    static_cast<uint32_t>(keys.size()));
         const std::vector<uint32_t> got_keys = device_keys.download();
         const std::vector<uint32_t> got_values = device_values.download();
         for (size_t i = 0; i < keys.size(); ++i) {

@@ -1,8 +1,9 @@
 // The `spheres` model against analytic answers.
 #include "sim/errors.hpp"
 #include "sim/measure.hpp"
+#include "sim/models.hpp"
 #include "sim/simulation.hpp"
-#include "sim/spheres/time_step.hpp"
+#include "sim/spheres/law.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -145,9 +146,9 @@ TEST_P(Spheres, TwoAtOnePointPart) {
                           {{glm::vec3(0), 0}, {glm::vec3(0), 1}},
                           {{radius, 2}}};
     const auto solver = make_solver(device(), {&twins, coordinates});
-    solver->step(make_law(empty_space(), 1e-3), {}, 20, SortMethod::incremental);
+    solver->step({empty_space(), {}, 1e-3, 0, {}}, 20, SortMethod::incremental);
     const Particles after = solver->download();
-    EXPECT_FALSE(solver->unstable_frame());
+    EXPECT_FALSE(solver->fault());
     EXPECT_GT(glm::distance(coordinates.to_metres(after.places[0].point),
                             coordinates.to_metres(after.places[1].point)),
               2 * radius);

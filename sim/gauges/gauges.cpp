@@ -1,0 +1,86 @@
+#include "sim/gauges/gauges.hpp"
+
+#include "sim/errors.hpp"
+#include "sim/walls/wall_set.hpp"
+
+#include <format>
+
+namespace tumble {
+namespace {
+
+static_assert(std::variant_size_v<AnyGauge> == names_of(Quantity{}).size());
+
+template <size_t Index = 0, class Use> auto with_type(Quantity quantity, const Use& use) {
+    if constexpr (Index + 1 < std::variant_size_v<AnyGauge>) {
+        if (static_cast<size_t>(quantity) != Index) {
+            return with_type<Index + 1>(quantity, use);
+        }
+    }
+    return use(std::type_identity<std::variant_alternative_t<Index, AnyGauge>>());
+}
+
+} // namespace
+
+Bins::Bins(const GaugeSetting& setting, double width, bool columns) : origin(setting.bounds().min) {
+    const glm::dvec3 extent = glm::max(setting.bounds().max - origin, 1e-12);
+    glm::dvec3 counts;
+    for (width = setting.gauge.bin.value_or(width);; width *= 1.1) {
+        counts = glm::max(glm::floor(extent / width + 1e-9), 1.0);
+        counts.z = columns ? 1 : counts.z;
+        if (counts.x * counts.y * counts.z <= std::max(setting.particles / 4.0, 262144.0)) {
+            break;
+        }
+    }
+    shape = counts;
+    size = extent / counts;
+}
+
+AnyGauge make_gauge(const GaugeSetting& setting) {
+    return with_type(setting.gauge.measure, [&]<class Type>(std::type_identity<Type>) {
+        return AnyGauge(std::in_place_type<Type>, setting);
+    });
+}
+
+size_t gauged_wall(const Scene& scene, const Gauge& gauge, const std::string& key) {
+    const bool is_domain =
+        gauge.wall == "domain" && std::ranges::count(scene.walls, gauge.wall, &Wall::name) == 0;
+    return is_domain ? scene.walls.size() : find_wall(scene, gauge.wall, key + ".wall");
+}
+
+void validate_gauge(const Scene& scene, const Gauge& gauge, const std::string& key) {
+    const Feed feed =
+        with_type(gauge.measure, []<class Type>(std::type_identity<Type>) { return Type::feed; });
+    find_material(scene, gauge.material, key + ".material");
+    if (feed == Feed::wall) {
+        gauged_wall(scene, gauge, key);
+    }
+    if (feed == Feed::wall && (form_of(gauge) != Form::domain || !gauge.material.empty())) {
+        throw ParameterError(key + ".wall", "a force or a torque is of all particles on a whole "
+                                            "wall, so it takes no shape or material");
+    }
+    if (feed != Feed::wall && !gauge.wall.empty()) {
+        throw ParameterError(key + ".wall", "is for force and torque");
+    }
+    if ((feed == Feed::moves) != (form_of(gauge) == Form::plane)) {
+        throw ParameterError(key + ".plane.point",
+                             "flow is measured through a plane, and nothing else is");
+    }
+}
+
+std::vector<Channel> channels_of(const Scene& scene) {
+    std::vector<Channel> channels;
+    for (size_t i = 0; i < scene.gauges.size(); ++i) {
+        const Gauge& gauge = scene.gauges[i];
+        const std::string name =
+            gauge.name.empty() ? std::format("{}{}", name_of(gauge.measure), i) : gauge.name;
+        with_type(gauge.measure, [&]<class Type>(std::type_identity<Type>) {
+            for (int axis = 0; axis < Type::components; ++axis) {
+                channels.push_back(
+                    {Type::components > 1 ? name + '_' + "xyz"[axis] : name, Type::unit, i, axis});
+            }
+        });
+    }
+    return channels;
+}
+
+} // namespace tumble

@@ -1,0 +1,67 @@
+// A wall's pieces where the scene puts them before any offset or motion, with their tree.
+#pragma once
+
+#include "sim/walls/feature.hpp"
+
+#include <span>
+
+namespace tumble {
+
+/// Evenly spaced points on a line.
+struct SiteRow {
+    glm::dvec3 first;
+    glm::dvec3 step;
+    uint32_t count;
+};
+
+class Surface {
+public:
+    /// A box's caps are its bottom (`from`) and its top.
+    static Surface of(const Shape& shape, Caps caps, const Domain& domain);
+    /// The faces of the domain that are walls.
+    static Surface of(const Domain& domain);
+    /// The centre of a ball that its pose gives a size.
+    static Surface point();
+
+    /// A fine mesh with as few triangles as keep it within `tolerance` metres of what it is.
+    [[nodiscard]] Surface coarsened(double tolerance) const;
+
+    [[nodiscard]] const std::vector<Feature>& features() const { return features_; }
+    /// Empty if there are no features.
+    [[nodiscard]] const std::vector<TreeNode>& tree() const { return tree_; }
+    /// For a plane it is the domain.
+    [[nodiscard]] const Region& region() const { return region_; }
+    /// Whether it parts an inside from an outside, as a plane does too.
+    [[nodiscard]] bool is_closed() const { return closed_; }
+    [[nodiscard]] bool is_plane() const;
+
+    /// Marks the sites that are within `clearance` of it.
+    void mark_near(const SiteRow& row, double clearance, std::span<char> marks) const;
+    /// Marks the sites that are inside it or, if `inside` is false, those that are not. For an open
+    /// mesh, inside is between two of its sides along the row.
+    void mark_side(const SiteRow& row, bool inside, std::span<char> marks) const;
+
+private:
+    Surface(std::vector<Feature> features, const Region& region, bool closed);
+
+    [[nodiscard]] std::vector<double> crossings(const SiteRow& row) const;
+    [[nodiscard]] std::vector<size_t> strays_from(const Surface& other, double distance) const;
+
+    std::vector<Feature> features_;
+    std::vector<TreeNode> tree_;
+    Region region_;
+    bool closed_;
+    bool is_mesh_ = false;
+};
+
+/// Triangles whose equal corners share a vertex.
+struct WeldedMesh {
+    std::vector<glm::vec3> vertices;
+    std::vector<uint32_t> indices;
+
+    explicit WeldedMesh(std::span<const glm::vec3> corners);
+    /// Each side of each triangle, as its two vertices in order and then the triangle; sorted.
+    [[nodiscard]] std::vector<std::array<uint32_t, 3>> sorted_edges() const;
+};
+
+} // namespace tumble
