@@ -60,7 +60,7 @@ private:
     void draw_solids(Phase phase, glm::ivec2 size);
     void draw(Phase phase, GLuint wall) const;
 
-    Program program_{{"wall.vert", "wall.frag"}};
+    Program program_;
     Name vertex_array_;
     Name no_pixels_; ///< A framebuffer with nothing attached.
     std::optional<Tint> tint_;

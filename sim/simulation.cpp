@@ -31,10 +31,8 @@ ScenePlan checked_plan(const Device& device, const Scene& scene,
     return plan;
 }
 
-/// Detail far below the size of a particle only costs time. Drops must not change the result, so
-/// the particles that are there from the start decide.
+/// Drops must not change the walls, so the smallest particle of the other sources decides.
 WallSet coarsened_for(ScenePlan plan, const Scene& scene) {
-    constexpr double tolerance = 0.005; // Of the smallest radius.
     std::erase_if(plan.fills,
                   [&](const FillPlan& it) { return scene.fills[it.fill].time.has_value(); });
     double smallest = INFINITY;
@@ -46,7 +44,7 @@ WallSet coarsened_for(ScenePlan plan, const Scene& scene) {
     for (const EmitterPlan& emitter : plan.emitters) {
         smallest = std::min(smallest, emitter.sizes.radii.back());
     }
-    return std::isfinite(smallest) ? plan.walls.coarsened(tolerance * smallest) : plan.walls;
+    return std::isfinite(smallest) ? plan.walls.coarsened(smallest) : plan.walls;
 }
 
 } // namespace

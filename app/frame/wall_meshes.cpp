@@ -1,5 +1,9 @@
 #include "app/frame/wall_meshes.hpp"
 
+#include "sim/walls/welded_mesh.hpp"
+
+#include <numeric>
+
 namespace tumble {
 namespace {
 
@@ -66,7 +70,7 @@ render::WallMesh mesh_of(const Surface& surface, glm::dvec3 origin) {
     for (const Feature& feature : surface.features()) {
         pieces.add(feature, surface.region());
     }
-    const WeldedMesh welded(pieces.corners);
+    const WeldedMesh welded(std::vector<glm::dvec3>(pieces.corners.begin(), pieces.corners.end()));
     render::WallMesh mesh{{}, static_cast<GLsizei>(pieces.corners.size()), surface.is_plane()};
     std::vector<glm::vec3> normals;
     for (size_t i = 0; i < pieces.corners.size(); i += 3) {
@@ -79,28 +83,41 @@ render::WallMesh mesh_of(const Surface& surface, glm::dvec3 origin) {
             mesh.vertices.push_back({pieces.corners[corner], normals.back()});
         }
     }
-    // A corner leans towards the triangles that it shares a smooth edge with. Files wind their
-    // triangles either way.
+    // Corners that smooth edges join share one normal.
+    std::vector<uint32_t> leaders(pieces.corners.size());
+    std::iota(leaders.begin(), leaders.end(), 0U);
+    const auto leader_of = [&](uint32_t corner) {
+        while (leaders[corner] != corner) {
+            corner = leaders[corner] = leaders[leaders[corner]];
+        }
+        return corner;
+    };
+    const auto leader_at = [&](uint32_t triangle, uint32_t vertex) {
+        return leader_of(static_cast<uint32_t>(std::find(welded.indices.begin() + 3 * int64_t{triangle}, welded.indices.end(), vertex) - welded.indices.begin()));
+    };
     const auto edges = welded.sorted_edges();
     for (size_t i = 0; i < edges.size(); ++i) {
         const auto [from, to, triangle] = edges[i];
-        const bool shared =
-            i + 1 < edges.size() && edges[i + 1][0] == from && edges[i + 1][1] == to;
+        const bool shared = i + 1 < edges.size() && edges[i + 1][0] == from && edges[i + 1][1] == to;
         const uint32_t other = shared ? edges[++i][2] : triangle;
-        const float cosine = glm::dot(normals[triangle], normals[other]);
-        if (!shared || std::abs(cosine) < smooth_cosine) {
-            mesh.vertices.insert(mesh.vertices.end(), {{welded.vertices[from], normals[triangle]},
-                                                       {welded.vertices[to], normals[triangle]}});
-            continue;
+        if (shared && std::abs(glm::dot(normals[triangle], normals[other])) > smooth_cosine) {
+            leaders[leader_at(other, from)] = leader_at(triangle, from);
+            leaders[leader_at(other, to)] = leader_at(triangle, to);
+        } else {
+            mesh.vertices.insert(mesh.vertices.end(), {{welded.vertices[from], normals[triangle]}, {welded.vertices[to], normals[triangle]}});
         }
-        for (const auto [own, beside] : {std::pair(triangle, other), {other, triangle}}) {
-            for (uint32_t corner = 3 * own; corner < 3 * own + 3 && std::abs(cosine) < 0.99999F;
-                 ++corner) {
-                if (welded.indices[corner] == from || welded.indices[corner] == to) {
-                    mesh.vertices[corner].normal += glm::sign(cosine) * normals[beside];
-                }
-            }
-        }
+    }
+    // Files wind their triangles either way, so each normal is turned to agree with the leader's.
+    const auto side_of = [&](uint32_t corner) { return glm::dot(normals[corner / 3], normals[leader_of(corner) / 3]) < 0 ? -1.0F : 1.0F; };
+    std::vector<glm::vec3> sums(leaders.size(), glm::vec3(0));
+    for (uint32_t corner = 0; corner < leaders.size(); ++corner) {
+        const glm::vec3 one = pieces.corners[corner / 3 * 3 + (corner + 1) % 3] - pieces.corners[corner];
+        const glm::vec3 other = pieces.corners[corner / 3 * 3 + (corner + 2) % 3] - pieces.corners[corner];
+        const float angle = std::atan2(glm::length(glm::cross(one, other)), glm::dot(one, other));
+        sums[leader_of(corner)] += normals[corner / 3] * (side_of(corner) * (angle + 1e-6F));
+    }
+    for (uint32_t corner = 0; corner < leaders.size(); ++corner) {
+        mesh.vertices[corner].normal = side_of(corner) * glm::normalize(sums[leader_of(corner)]);
     }
     return mesh;
 }

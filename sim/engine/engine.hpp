@@ -248,7 +248,7 @@ private:
             stepping.pass = make_pass(plan, first + ran, passes);
             stepping.pass.number = passes_since_listing_ + ran;
             physics_->queue(stepping, {walls_.view(ran), listing_.near_slots(),
-                                       listing_.near_walls(), meters_.wall_sums()});
+                                       listing_.near_walls(), meters_.wall_sums(), wall_travel_});
             std::swap(stepping.from, stepping.to);
             wall_travel_ += stepping.pass.opens ? wall_strides[ran] : 0;
         }

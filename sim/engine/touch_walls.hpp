@@ -50,10 +50,13 @@ template <class Law> struct TouchWalls {
         }
         Rates push{};
         for (WallEntry* entry = first; entry != last; ++entry) {
-            const bool touches =
-                (entry->flags & WallEntry::chosen) != 0 &&
+            if (entry->flags == 0) {
+                continue;
+            }
+            const bool touches = (entry->flags & WallEntry::chosen) != 0 &&
                 act(own, position, exposure / law.exposure(own, entry->gap), *entry, index, push);
             entry->flags = touches ? uint32_t{WallEntry::touching} : 0;
+            entry->gap = 0;
         }
         stepping.pushes[row.first] = push;
     }
@@ -68,8 +71,12 @@ template <class Law> struct TouchWalls {
     /// Returns the nearest that acts, if any does.
     TUMBLE_PORTABLE WallEntry* measure(const Mover& own, glm::dvec3 position, WallEntry* first,
                                        WallEntry* last) const {
+        const float progress = own.turn.travelled() + near.travel;
         WallEntry* best = nullptr;
         for (WallEntry* entry = first; entry != last; ++entry) {
+            if (entry->flags == 0 && entry->gap > progress) {
+                continue;
+            }
             const Feature& feature = near.walls.features[entry->feature];
             const Pose& pose = near.walls.poses[feature.wall];
             const Nearest nearest = feature.nearest(pose.to_own(position));
@@ -81,9 +88,12 @@ template <class Law> struct TouchWalls {
             }
             entry->normal = normal;
             entry->gap = static_cast<float>(nearest.distance - pose.grown - own.core.radius);
-            entry->flags |=
-                (nearest.on_edge ? uint32_t{WallEntry::on_edge} : 0) |
-                (entry->gap < law.reach(own, was_touching) ? uint32_t{WallEntry::candidate} : 0);
+            const float slack = entry->gap - law.reach(own, was_touching);
+            if (slack >= 0 && !was_touching) {
+                entry->gap = progress + 0.99F * slack;
+                continue;
+            }
+            entry->flags |= (nearest.on_edge ? uint32_t{WallEntry::on_edge} : 0) | (slack < 0 ? uint32_t{WallEntry::candidate} : 0);
             best = nearer(best, entry, own.core.radius);
         }
         return best;
@@ -118,7 +128,7 @@ template <class Law> struct TouchWalls {
                     contact.history = other->history;
                     contact.flags |= WallEntry::touching;
                 }
-                other->flags = 0;
+                other->flags = WallEntry::merged;
             }
             best = nearer(best, other, radius);
         }

@@ -132,12 +132,14 @@ struct ListView {
 
 /// A piece of a wall that is near a particle.
 struct alignas(16) WallEntry {
-    enum Flag : uint32_t { touching = 1, on_edge = 2, candidate = 4, chosen = 8 };
+    enum Flag : uint32_t { touching = 1, on_edge = 2, candidate = 4, chosen = 8, merged = 16 };
     uint32_t feature;
     uint32_t flags;
     History history;
     glm::vec3 normal; ///< From the wall to the particle, at the latest step.
-    float gap;        ///< m from the wall to the particle's surface; negative where they overlap.
+    /// m from the wall to the particle's surface; negative where they overlap. With no flags: how far
+    /// the two can travel in all, since the lists were built, before they may touch.
+    float gap;
 };
 
 struct WallListView {

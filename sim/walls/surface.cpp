@@ -1,10 +1,8 @@
 #include "sim/walls/surface.hpp"
 
-#include <meshoptimizer.h>
-#include <tbb/concurrent_vector.h>
-#include <tbb/parallel_for.h>
+#include "sim/walls/welded_mesh.hpp"
+
 #include <tbb/parallel_invoke.h>
-#include <tbb/parallel_sort.h>
 
 namespace tumble {
 namespace {
@@ -84,18 +82,6 @@ std::vector<Feature> box_features(const Region& box, bool bottom, bool top) {
     return features;
 }
 
-bool has_no_border(const Mesh& mesh) {
-    auto edges = WeldedMesh(mesh.corners).sorted_edges();
-    std::erase_if(edges, [](auto it) { return it[0] == it[1]; });
-    for (size_t i = 0; i < edges.size(); i += 2) {
-        if (i + 1 == edges.size() || edges[i][0] != edges[i + 1][0] ||
-            edges[i][1] != edges[i + 1][1]) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /// The stretch of the row, in steps, that is within `pad` of the node's box.
 glm::dvec2 stretch_within(const SiteRow& row, const TreeNode& node, double pad) {
     glm::dvec2 stretch(-far_away, far_away);
@@ -113,27 +99,6 @@ glm::dvec2 stretch_within(const SiteRow& row, const TreeNode& node, double pad) 
 }
 
 } // namespace
-
-WeldedMesh::WeldedMesh(std::span<const glm::vec3> corners) : indices(corners.size()) {
-    std::vector<glm::vec3> plain(corners.begin(), corners.end());
-    for (glm::vec3& corner : plain) {
-        corner += 0.0F; // The library compares bytes, and this turns -0 into 0.
-    }
-    vertices.resize(meshopt_generateVertexRemap(indices.data(), nullptr, plain.size(), plain.data(),
-                                                plain.size(), sizeof(glm::vec3)));
-    meshopt_remapVertexBuffer(vertices.data(), plain.data(), plain.size(), sizeof(glm::vec3),
-                              indices.data());
-}
-
-std::vector<std::array<uint32_t, 3>> WeldedMesh::sorted_edges() const {
-    std::vector<std::array<uint32_t, 3>> edges(indices.size());
-    for (uint32_t i = 0; i < indices.size(); ++i) {
-        const auto [low, high] = std::minmax(indices[i], indices[i / 3 * 3 + (i + 1) % 3]);
-        edges[i] = {low, high, i / 3};
-    }
-    tbb::parallel_sort(edges);
-    return edges;
-}
 
 Surface::Surface(std::vector<Feature> features, const Region& region, bool closed)
     : features_(std::move(features)), region_(region), closed_(closed) {
@@ -190,7 +155,7 @@ Surface Surface::of(const Shape& shape, Caps caps, const Domain& domain) {
                          transform * glm::dvec3(corners[i + 1]),
                          transform * glm::dvec3(corners[i + 2]));
         }
-        Surface surface(std::move(features), region, has_no_border(*shape.file.mesh()));
+        Surface surface(std::move(features), region, WeldedMesh(std::vector<glm::dvec3>(corners.begin(), corners.end())).is_closed());
         surface.is_mesh_ = true;
         return surface;
     }
@@ -218,68 +183,26 @@ bool Surface::is_plane() const {
     return !features_.empty() && features_.front().type == Type::plane;
 }
 
-/// The triangles of which a corner, the middle of a side or the middle lies further from the other.
-std::vector<size_t> Surface::strays_from(const Surface& other, double distance) const {
-    const auto is_near = [&](glm::dvec3 point) {
-        bool found = false;
-        const auto wanted = [&](const TreeNode& it) {
-            return !found && glm::distance(point, glm::clamp(point, glm::dvec3(it.min), glm::dvec3(it.max))) <= distance;
-        };
-        walk_tree(other.tree_.data(), wanted, [&](uint32_t it) { found = other.features_[it].nearest(point).distance <= distance; });
-        return found;
-    };
-    tbb::concurrent_vector<size_t> strays;
-    tbb::parallel_for(size_t{0}, features_.size(), [&](size_t i) {
-        const auto& [type, wall, a, b, c] = features_[i];
-        const std::array points{a, b, c, (a + b) / 2.0, (b + c) / 2.0, (c + a) / 2.0, (a + b + c) / 3.0};
-        if (other.tree_.empty() || !std::ranges::all_of(points, is_near)) {
-            strays.push_back(i);
-        }
-    });
-    return {strays.begin(), strays.end()};
-}
-
-Surface Surface::coarsened(double tolerance) const {
-    constexpr size_t fine = 4096;
-    if (!is_mesh_ || features_.size() < fine) {
+Surface Surface::coarsened(double radius) const {
+    if (!is_mesh_) {
         return *this;
     }
-    const glm::dvec3 middle = region_.middle();
-    std::vector<glm::vec3> corners;
+    std::vector<glm::dvec3> corners;
     for (const Feature& it : features_) {
-        corners.insert(corners.end(), {it.a - middle, it.b - middle, it.c - middle});
+        corners.insert(corners.end(), {it.a, it.b, it.c});
     }
-    const WeldedMesh mesh(corners);
-    // The library's error is an estimate, so each result is measured, both ways. A few triangles
-    // that it strays from are pinned for the next try, and many call for a finer mesh.
-    std::vector<unsigned char> pinned(mesh.vertices.size());
-    double share = 0.4;
-    for (int attempt = 0; attempt < 6; ++attempt) {
-        std::vector<uint32_t> kept(mesh.indices.size());
-        kept.resize(meshopt_simplifyWithAttributes(kept.data(), mesh.indices.data(), mesh.indices.size(), &mesh.vertices[0].x,
-                                     mesh.vertices.size(), sizeof(glm::vec3), nullptr, 0, nullptr, 0, pinned.data(), 0,
-                                     static_cast<float>(share * tolerance), meshopt_SimplifyErrorAbsolute, nullptr));
-        if (2 * kept.size() > mesh.indices.size()) {
-            break;
-        }
-        std::vector<Feature> features;
-        const auto corner = [&](size_t i) { return middle + glm::dvec3(mesh.vertices[kept[i]]); };
-        for (size_t i = 0; i < kept.size(); i += 3) {
-            add_triangle(features, corner(i), corner(i + 1), corner(i + 2));
-        }
-        Surface coarse(std::move(features), region_, closed_);
-        coarse.is_mesh_ = true;
-        const std::vector<size_t> strays = strays_from(coarse, tolerance);
-        if (strays.empty() && coarse.strays_from(*this, tolerance).empty()) {
-            return coarse;
-        }
-        const bool few = !strays.empty() && strays.size() < features_.size() / 100;
-        share *= few ? 1 : 0.4;
-        for (size_t i = 0; few && i < 3 * strays.size(); ++i) {
-            pinned[mesh.indices[3 * strays[i / 3] + i % 3]] = meshopt_SimplifyVertex_Lock;
-        }
+    WeldedMesh mesh(corners);
+    mesh.collapse_edges(radius, radius / 100);
+    if (mesh.indices.size() == corners.size()) {
+        return *this;
     }
-    return *this;
+    std::vector<Feature> features;
+    for (size_t i = 0; i < mesh.indices.size(); i += 3) {
+        add_triangle(features, mesh.vertices[mesh.indices[i]], mesh.vertices[mesh.indices[i + 1]], mesh.vertices[mesh.indices[i + 2]]);
+    }
+    Surface coarse(std::move(features), region_, closed_);
+    coarse.is_mesh_ = true;
+    return coarse;
 }
 
 void Surface::mark_near(const SiteRow& row, double clearance, std::span<char> marks) const {

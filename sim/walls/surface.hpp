@@ -23,8 +23,9 @@ public:
     /// The centre of a ball that its pose gives a size.
     static Surface point();
 
-    /// A fine mesh with as few triangles as keep it within `tolerance` metres of what it is.
-    [[nodiscard]] Surface coarsened(double tolerance) const;
+    /// Detail that is far finer than a particle only costs time. This merges a mesh's edges that are
+    /// shorter than the radius, where that moves the surface by under a hundredth of it.
+    [[nodiscard]] Surface coarsened(double radius) const;
 
     [[nodiscard]] const std::vector<Feature>& features() const { return features_; }
     /// Empty if there are no features.
@@ -45,23 +46,12 @@ private:
     Surface(std::vector<Feature> features, const Region& region, bool closed);
 
     [[nodiscard]] std::vector<double> crossings(const SiteRow& row) const;
-    [[nodiscard]] std::vector<size_t> strays_from(const Surface& other, double distance) const;
 
     std::vector<Feature> features_;
     std::vector<TreeNode> tree_;
     Region region_;
     bool closed_;
     bool is_mesh_ = false;
-};
-
-/// Triangles whose equal corners share a vertex.
-struct WeldedMesh {
-    std::vector<glm::vec3> vertices;
-    std::vector<uint32_t> indices;
-
-    explicit WeldedMesh(std::span<const glm::vec3> corners);
-    /// Each side of each triangle, as its two vertices in order and then the triangle; sorted.
-    [[nodiscard]] std::vector<std::array<uint32_t, 3>> sorted_edges() const;
 };
 
 } // namespace tumble

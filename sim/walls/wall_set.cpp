@@ -148,10 +148,10 @@ WallSet::WallSet(const Scene& scene) {
     }
 }
 
-WallSet WallSet::coarsened(double tolerance) const {
+WallSet WallSet::coarsened(double radius) const {
     WallSet coarse = *this;
     for (std::shared_ptr<const Surface>& surface : coarse.surfaces_) {
-        surface = std::make_shared<Surface>(surface->coarsened(tolerance));
+        surface = std::make_shared<Surface>(surface->coarsened(radius));
     }
     return coarse;
 }

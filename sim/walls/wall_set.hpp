@@ -32,7 +32,7 @@ public:
     explicit WallSet(const Scene& scene);
 
     /// See `Surface::coarsened`.
-    [[nodiscard]] WallSet coarsened(double tolerance) const;
+    [[nodiscard]] WallSet coarsened(double radius) const;
 
     [[nodiscard]] size_t size() const { return surfaces_.size(); }
     [[nodiscard]] const std::shared_ptr<const Surface>& operator[](size_t wall) const {

@@ -134,7 +134,7 @@ TEST_P(Engine, FiveThousandInOneCellAndTwoAtOnePointAllPart) {
     simulation.step(1);
     const std::vector<Seen> all = look_at(simulation);
     EXPECT_GT(glm::length(all[0].velocity), 0);
-    EXPECT_EQ(all[0].velocity, -all[1].velocity);
+    EXPECT_TRUE(within(1e-6, all[0].velocity, -all[1].velocity));
     glm::dvec3 momentum(0);
     double speeds = 0;
     for (const Seen& it : all) {

@@ -139,14 +139,24 @@ TEST(Surface, AFineMeshIsCoarsenedOnlyAsFarAsItsShapeAllows) {
     wall.file.path = "mesh";
     Mesh mesh = sheet(100);
     for (glm::vec3& corner : mesh.corners) {
-        corner.z = glm::length(corner) < 1e-4 ? 3e-5F : 0; // One low spike.
+        corner.z = glm::length(corner) < 1e-4 ? 1e-3F : 0; // One low spike.
     }
     wall.file.asset = std::make_shared<Asset>(mesh);
-    const Surface coarse = Surface::of(wall, Caps::both, {}).coarsened(1e-5);
-    EXPECT_LT(coarse.features().size(), 500U);
-    EXPECT_TRUE(std::ranges::any_of(coarse.features(), [](const Feature& it) {
-        return it.nearest({0, 0, 3e-5}).distance < 1e-5;
-    }));
+    const Surface fine = Surface::of(wall, Caps::both, {});
+    const Surface coarse = fine.coarsened(0.01);
+    EXPECT_LT(coarse.features().size(), mesh.size() / 10);
+    const auto distance_to = [](const Surface& surface, glm::dvec3 point) {
+        double least = INFINITY;
+        for (const Feature& it : surface.features()) {
+            least = std::min(least, it.nearest(point).distance);
+        }
+        return least;
+    };
+    // All about the spike, and beyond the borders.
+    for (uint32_t i = 0; i < 300; ++i) {
+        const glm::dvec3 point = glm::dvec3(random_vector(3, i)) * (i % 2 == 0 ? glm::dvec3(0.14, 0.14, 0.003) : glm::dvec3(0.003));
+        EXPECT_NEAR(distance_to(coarse, point), distance_to(fine, point), 1e-4);
+    }
 }
 
 TEST_P(Sources, FillsKeepToTheirShapesAndOutOfSolidsAndEachOther) {
