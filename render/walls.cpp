@@ -5,7 +5,8 @@
 namespace tumble::render {
 
 WallPainter::WallPainter()
-    : program_({"wall.vert", "wall.frag"}), vertex_array_(create(glCreateVertexArrays), [](GLuint it) { glDeleteVertexArrays(1, &it); }),
+    : program_({"wall.vert", "wall.frag"}),
+      vertex_array_(create(glCreateVertexArrays), [](GLuint it) { glDeleteVertexArrays(1, &it); }),
       no_pixels_(create(glCreateFramebuffers), [](GLuint it) { glDeleteFramebuffers(1, &it); }) {
     for (const GLuint attribute : {0, 1}) {
         glEnableVertexArrayAttrib(vertex_array_.id(), attribute);

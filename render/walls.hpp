@@ -58,7 +58,7 @@ private:
     };
 
     void draw_solids(Phase phase, glm::ivec2 size);
-    void draw(Phase phase, GLuint wall) const;
+    void draw(Phase phase, GLuint number) const;
 
     Program program_;
     Name vertex_array_;

@@ -150,7 +150,8 @@ void print_surroundings(const nlohmann::ordered_json& report, const Console& con
     }
     const nlohmann::ordered_json gauges = report.value("gauges", nlohmann::ordered_json::object());
     for (const auto& [name, it] : gauges.items()) {
-        const std::string unit = it["unit"] == "" ? "" : ' ' + it["unit"].get<std::string>();
+        std::string unit = it["unit"];
+        unit.insert(0, unit.empty() ? "" : " ");
         console.out << std::format("{0}: {1:.5g}{3}, mean {2:.5g}{3}\n", name,
                                    it["value"].get<double>(), it["mean"].get<double>(), unit);
     }

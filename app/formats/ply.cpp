@@ -133,7 +133,8 @@ private:
              ++row) {
             for (const Property& it : element.properties) {
                 double items = 1;
-                if (it.length != nullptr && (bytes += it.length->bytes) <= rest.size()) {
+                bytes += it.length != nullptr ? it.length->bytes : 0;
+                if (it.length != nullptr && bytes <= rest.size()) {
                     items = it.length->read(&rest[bytes - it.length->bytes], swap_);
                 }
                 bytes += items >= 0 && items < 1e10 ? static_cast<uint64_t>(items) * it.type->bytes

@@ -93,26 +93,35 @@ render::WallMesh mesh_of(const Surface& surface, glm::dvec3 origin) {
         return corner;
     };
     const auto leader_at = [&](uint32_t triangle, uint32_t vertex) {
-        return leader_of(static_cast<uint32_t>(std::find(welded.indices.begin() + 3 * int64_t{triangle}, welded.indices.end(), vertex) - welded.indices.begin()));
+        return leader_of(
+            static_cast<uint32_t>(std::find(welded.indices.begin() + 3 * int64_t{triangle},
+                                            welded.indices.end(), vertex) -
+                                  welded.indices.begin()));
     };
     const auto edges = welded.sorted_edges();
     for (size_t i = 0; i < edges.size(); ++i) {
         const auto [from, to, triangle] = edges[i];
-        const bool shared = i + 1 < edges.size() && edges[i + 1][0] == from && edges[i + 1][1] == to;
+        const bool shared =
+            i + 1 < edges.size() && edges[i + 1][0] == from && edges[i + 1][1] == to;
         const uint32_t other = shared ? edges[++i][2] : triangle;
         if (shared && std::abs(glm::dot(normals[triangle], normals[other])) > smooth_cosine) {
             leaders[leader_at(other, from)] = leader_at(triangle, from);
             leaders[leader_at(other, to)] = leader_at(triangle, to);
         } else {
-            mesh.vertices.insert(mesh.vertices.end(), {{welded.vertices[from], normals[triangle]}, {welded.vertices[to], normals[triangle]}});
+            mesh.vertices.insert(mesh.vertices.end(), {{welded.vertices[from], normals[triangle]},
+                                                       {welded.vertices[to], normals[triangle]}});
         }
     }
     // Files wind their triangles either way, so each normal is turned to agree with the leader's.
-    const auto side_of = [&](uint32_t corner) { return glm::dot(normals[corner / 3], normals[leader_of(corner) / 3]) < 0 ? -1.0F : 1.0F; };
+    const auto side_of = [&](uint32_t corner) {
+        return glm::dot(normals[corner / 3], normals[leader_of(corner) / 3]) < 0 ? -1.0F : 1.0F;
+    };
     std::vector<glm::vec3> sums(leaders.size(), glm::vec3(0));
     for (uint32_t corner = 0; corner < leaders.size(); ++corner) {
-        const glm::vec3 one = pieces.corners[corner / 3 * 3 + (corner + 1) % 3] - pieces.corners[corner];
-        const glm::vec3 other = pieces.corners[corner / 3 * 3 + (corner + 2) % 3] - pieces.corners[corner];
+        const glm::vec3 one =
+            pieces.corners[corner / 3 * 3 + (corner + 1) % 3] - pieces.corners[corner];
+        const glm::vec3 other =
+            pieces.corners[corner / 3 * 3 + (corner + 2) % 3] - pieces.corners[corner];
         const float angle = std::atan2(glm::length(glm::cross(one, other)), glm::dot(one, other));
         sums[leader_of(corner)] += normals[corner / 3] * (side_of(corner) * (angle + 1e-6F));
     }

@@ -46,7 +46,7 @@ std::vector<PlacedHandle> place_handles(const Player& player) {
                               {}});
         } else if (shape->plane_point) {
             placed.push_back(
-                {entry, label, shape->offset, *shape->plane_point + shape->offset - middle, {}});
+                {entry, label, shape->offset, shape->plane_point.value() + shape->offset - middle, {}});
         } else {
             const Region region = Region::of(*shape, scene.domain);
             placed.push_back({entry, label, shape->offset, region.middle() - middle,

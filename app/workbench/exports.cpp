@@ -50,7 +50,7 @@ std::optional<fs::path> Exports::finished() {
         bool idle = false;
         with(*entry, [&] { idle = entry->outputs.poll(); });
         if (idle && !entry->is_open) {
-            const fs::path file = entry->file;
+            fs::path file = entry->file;
             entries_.erase(entry);
             return file;
         }

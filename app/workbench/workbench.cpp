@@ -231,10 +231,11 @@ void Workbench::adopt(Document document, std::optional<SavedRun> saved) {
     stop_series();
     if (saved) {
         player_.resume(*std::move(saved));
+        resumed_ = document.source().label;
     } else {
         player_.restart(document.scene());
+        resumed_.clear();
     }
-    resumed_ = saved ? document.source().label : "";
     document_ = std::move(document);
     started_from_ = document_.scene();
     recording_ = reload_waits_ = false;

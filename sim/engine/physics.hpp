@@ -99,7 +99,7 @@ struct WallStepping {
     const uint32_t* slots; ///< Those with a row.
     uint32_t count;
     ExactSum* sums; ///< By wall, then stripe.
-    float travel; ///< m; the most that a wall has gone since the lists were built.
+    float travel;   ///< m; the most that a wall has gone since the lists were built.
 };
 
 class Physics {

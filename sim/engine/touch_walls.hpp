@@ -53,7 +53,8 @@ template <class Law> struct TouchWalls {
             if (entry->flags == 0) {
                 continue;
             }
-            const bool touches = (entry->flags & WallEntry::chosen) != 0 &&
+            const bool touches =
+                (entry->flags & WallEntry::chosen) != 0 &&
                 act(own, position, exposure / law.exposure(own, entry->gap), *entry, index, push);
             entry->flags = touches ? uint32_t{WallEntry::touching} : 0;
             entry->gap = 0;
@@ -93,7 +94,8 @@ template <class Law> struct TouchWalls {
                 entry->gap = progress + 0.99F * slack;
                 continue;
             }
-            entry->flags |= (nearest.on_edge ? uint32_t{WallEntry::on_edge} : 0) | (slack < 0 ? uint32_t{WallEntry::candidate} : 0);
+            entry->flags |= (nearest.on_edge ? uint32_t{WallEntry::on_edge} : 0) |
+                            (slack < 0 ? uint32_t{WallEntry::candidate} : 0);
             best = nearer(best, entry, own.core.radius);
         }
         return best;

@@ -137,8 +137,8 @@ struct alignas(16) WallEntry {
     uint32_t flags;
     History history;
     glm::vec3 normal; ///< From the wall to the particle, at the latest step.
-    /// m from the wall to the particle's surface; negative where they overlap. With no flags: how far
-    /// the two can travel in all, since the lists were built, before they may touch.
+    /// m from the wall to the particle's surface; negative where they overlap. With no flags: how
+    /// far the two can travel in all, since the lists were built, before they may touch.
     float gap;
 };
 

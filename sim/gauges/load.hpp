@@ -5,27 +5,21 @@
 
 namespace tumble {
 
-struct ForceGauge : GaugeDefaults {
-    static constexpr std::string_view unit = "N";
+/// `First` is where its three totals start.
+template <size_t First> struct LoadGauge : GaugeDefaults {
+    static constexpr std::string_view unit = First == 0 ? "N" : "N m";
     static constexpr Feed feed = Feed::wall;
     static constexpr int components = 3;
     double steps;
 
-    explicit ForceGauge(const GaugeSetting& setting) : steps(setting.steps) {}
+    explicit LoadGauge(const GaugeSetting& setting) : steps(setting.steps) {}
 
     [[nodiscard]] glm::dvec3 read(const Collected& it) const {
-        return glm::dvec3(it.totals[0], it.totals[1], it.totals[2]) / steps;
+        return glm::dvec3(it.totals[First], it.totals[First + 1], it.totals[First + 2]) / steps;
     }
 };
 
-/// About the wall's pivot.
-struct TorqueGauge : ForceGauge {
-    static constexpr std::string_view unit = "N m";
-    using ForceGauge::ForceGauge;
-
-    [[nodiscard]] glm::dvec3 read(const Collected& it) const {
-        return glm::dvec3(it.totals[3], it.totals[4], it.totals[5]) / steps;
-    }
-};
+using ForceGauge = LoadGauge<0>;
+using TorqueGauge = LoadGauge<3>; ///< About the wall's pivot.
 
 } // namespace tumble

@@ -31,7 +31,7 @@ std::vector<GrainPair> grain_pairs(const Scene& scene);
 struct Meeting {
     glm::vec3 normal; ///< Towards the grain.
     float overlap;
-    float arm; ///< From its centre to where friction acts.
+    float arm;    ///< From its centre to where friction acts.
     float radius; ///< Reduced, as the mass is.
     float mass;
     glm::vec3 velocity; ///< The grain's less the other's.
@@ -116,8 +116,7 @@ template <ContactLaw Law, bool Full> struct GrainLaw {
             stretch, slip, stiffness, hertz ? damping : pair.tangential_damping * it.mass,
             pair.friction * load);
         force += pressing * it.normal + friction;
-        torque -= it.arm *
-                  glm::cross(it.normal, friction);
+        torque -= it.arm * glm::cross(it.normal, friction);
 
         if (Full && pair.rolling_friction > 0) {
             const glm::vec3 rolling = it.radius * glm::cross(it.spin, it.normal);

@@ -128,7 +128,8 @@ Quickness quickness(const Scene& scene, std::span<const Kind> kinds, double spee
 }
 
 double longest_step(const Scene& scene, std::span<const Kind> kinds, double speed) {
-    // The factors are for a dense pile. The hardest impacts are lone ones, which bear a longer step.
+    // The factors are for a dense pile. The hardest impacts are lone ones, which bear a longer
+    // step.
     const Quickness it = quickness(scene, kinds, speed / 4);
     return 1 / (3.6 / it.swing + 1.3 / it.damping);
 }

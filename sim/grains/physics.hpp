@@ -117,7 +117,9 @@ template <class Law> struct StepGrains {
                             Law::full && was_touching ? list.recall(at, 1) : glm::vec3(0)};
             const Apart apart = Apart::of(offset, square, slot, other);
             const float overlap = quick_divide(radii * radii - square, radii + apart.distance);
-            const Meeting meeting{apart.direction, overlap, Law::hertz ? own.core.radius - overlap / 2 : own.core.radius,
+            const Meeting meeting{apart.direction,
+                                  overlap,
+                                  Law::hertz ? own.core.radius - overlap / 2 : own.core.radius,
                                   quick_divide(own.core.radius * core.radius, radii),
                                   quick_divide(1, own.flow.inverse_mass + flow.inverse_mass),
                                   own.flow.velocity - flow.velocity,

@@ -13,8 +13,8 @@
 namespace tumble {
 
 struct Bounds {
-    glm::dvec3 min{INFINITY};
-    glm::dvec3 max{-INFINITY};
+    glm::dvec3 min{HUGE_VAL};
+    glm::dvec3 max{-HUGE_VAL};
 
     void add(glm::dvec3 point, double radius = 0) {
         min = glm::min(min, point - radius);

@@ -32,7 +32,7 @@ struct EmitterSetting {
 };
 
 /// `kinds` are the places of the plan's kinds in the table, which `particles` need not hold.
-void emit(const EmitterSetting& setting, size_t emitter, const EmitterPlan& plan,
+void emit(const EmitterSetting& setting, size_t position, const EmitterPlan& plan,
           std::span<const uint32_t> kinds, EmitterState& state, Particles& particles);
 
 } // namespace tumble

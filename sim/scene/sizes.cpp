@@ -3,7 +3,7 @@
 #include "sim/errors.hpp"
 #include "sim/scene/region.hpp"
 
-#include <numeric>
+#include <ranges>
 
 namespace tumble {
 namespace {
@@ -51,9 +51,9 @@ Sizes Sizes::of(const Source& source, double radius) {
                                                       : Weighted{{radius, 1}};
     Sizes sizes;
     double total = 0;
-    for (auto it = all.rbegin(); it != all.rend(); ++it) {
-        sizes.radii.push_back(it->first);
-        sizes.shares.push_back(total += it->second);
+    for (const auto& [own, weight] : std::views::reverse(all)) {
+        sizes.radii.push_back(own);
+        sizes.shares.push_back(total += weight);
     }
     for (double& share : sizes.shares) {
         share /= total;

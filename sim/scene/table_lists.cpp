@@ -10,7 +10,7 @@ struct Context {
     [[nodiscard]] bool grains() const { return scene.simulation.model == Model::grains; }
 };
 
-const Value zero = glm::dvec3(0);
+constexpr glm::dvec3 zero(0);
 constexpr Range speeds{-1e3, 1e3};
 constexpr Range times{0, 1e9};
 

@@ -155,7 +155,9 @@ Surface Surface::of(const Shape& shape, Caps caps, const Domain& domain) {
                          transform * glm::dvec3(corners[i + 1]),
                          transform * glm::dvec3(corners[i + 2]));
         }
-        Surface surface(std::move(features), region, WeldedMesh(std::vector<glm::dvec3>(corners.begin(), corners.end())).is_closed());
+        Surface surface(
+            std::move(features), region,
+            WeldedMesh(std::vector<glm::dvec3>(corners.begin(), corners.end())).is_closed());
         surface.is_mesh_ = true;
         return surface;
     }
@@ -198,7 +200,8 @@ Surface Surface::coarsened(double radius) const {
     }
     std::vector<Feature> features;
     for (size_t i = 0; i < mesh.indices.size(); i += 3) {
-        add_triangle(features, mesh.vertices[mesh.indices[i]], mesh.vertices[mesh.indices[i + 1]], mesh.vertices[mesh.indices[i + 2]]);
+        add_triangle(features, mesh.vertices[mesh.indices[i]], mesh.vertices[mesh.indices[i + 1]],
+                     mesh.vertices[mesh.indices[i + 2]]);
     }
     Surface coarse(std::move(features), region_, closed_);
     coarse.is_mesh_ = true;

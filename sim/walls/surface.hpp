@@ -23,8 +23,8 @@ public:
     /// The centre of a ball that its pose gives a size.
     static Surface point();
 
-    /// Detail that is far finer than a particle only costs time. This merges a mesh's edges that are
-    /// shorter than the radius, where that moves the surface by under a hundredth of it.
+    /// Detail that is far finer than a particle only costs time. This merges a mesh's edges that
+    /// are shorter than the radius, where that moves the surface by under a hundredth of it.
     [[nodiscard]] Surface coarsened(double radius) const;
 
     [[nodiscard]] const std::vector<Feature>& features() const { return features_; }

@@ -41,7 +41,7 @@ public:
 
     /// `elapsed` seconds into a frame that the wall began in this state. The velocities are those
     /// over the `step` before.
-    [[nodiscard]] Pose pose(const Scene& scene, size_t wall, const WallState& state, uint32_t frame,
+    [[nodiscard]] Pose pose(const Scene& scene, size_t position, const WallState& state, uint32_t frame,
                             double elapsed = 0, double step = 0) const;
 
 private:

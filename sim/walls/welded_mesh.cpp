@@ -14,7 +14,8 @@ using Edge = std::array<uint32_t, 3>;
 /// Calls `visit(edges)` for each run of sorted edges that join the same two vertices.
 template <class Visit> void visit_runs(std::span<const Edge> edges, const Visit& visit) {
     for (size_t first = 0, end = 0; first < edges.size(); first = end) {
-        while (end < edges.size() && edges[end][0] == edges[first][0] && edges[end][1] == edges[first][1]) {
+        while (end < edges.size() && edges[end][0] == edges[first][0] &&
+               edges[end][1] == edges[first][1]) {
             ++end;
         }
         visit(edges.subspan(first, end - first));
@@ -26,7 +27,8 @@ class Round {
 public:
     /// `errors` bound how far each triangle has strayed so far.
     Round(WeldedMesh& mesh, std::vector<double>& errors, double longest)
-        : mesh_(&mesh), errors_(&errors), stars_(mesh.vertices.size()), borders_(mesh.vertices.size()), changed_(errors.size()) {
+        : mesh_(&mesh), errors_(&errors), stars_(mesh.vertices.size()),
+          borders_(mesh.vertices.size()), changed_(errors.size()) {
         for (uint32_t corner = 0; corner < mesh.indices.size(); ++corner) {
             stars_[mesh.indices[corner]].push_back(corner);
         }
@@ -71,7 +73,8 @@ private:
     }
     [[nodiscard]] glm::dvec3 normal_of(uint32_t triangle) const {
         const glm::dvec3 first = after(3 * triangle, 0);
-        return glm::normalize(glm::cross(after(3 * triangle, 1) - first, after(3 * triangle, 2) - first));
+        return glm::normalize(
+            glm::cross(after(3 * triangle, 1) - first, after(3 * triangle, 2) - first));
     }
 
     bool collapse(uint32_t from, uint32_t to, double tolerance) {
@@ -82,9 +85,11 @@ private:
         bool takes_another = false;
         for (const uint32_t corner : stars_[from]) {
             const glm::dvec3 normal = normal_of(corner / 3);
-            const glm::dvec3 turned = glm::cross(after(corner, 1) - target, after(corner, 2) - target);
+            const glm::dvec3 turned =
+                glm::cross(after(corner, 1) - target, after(corner, 2) - target);
             const bool vanishes = after(corner, 1) == target || after(corner, 2) == target;
-            if (changed_[corner / 3] || (!vanishes && !(glm::dot(turned, normal) > 0.9 * glm::length(turned)))) {
+            if (changed_[corner / 3] ||
+                (!vanishes && !(glm::dot(turned, normal) > 0.9 * glm::length(turned)))) {
                 return false;
             }
             takes_another = takes_another || !vanishes;
@@ -107,8 +112,9 @@ private:
 
     WeldedMesh* mesh_;
     std::vector<double>* errors_;
-    std::vector<std::vector<uint32_t>> stars_;     ///< By vertex: the corners that are it.
-    std::vector<std::vector<glm::dvec3>> borders_; ///< By vertex: across each border that ends there.
+    std::vector<std::vector<uint32_t>> stars_; ///< By vertex: the corners that are it.
+    std::vector<std::vector<glm::dvec3>>
+        borders_; ///< By vertex: across each border that ends there.
     std::vector<bool> changed_;
     std::vector<std::tuple<double, uint32_t, uint32_t>> short_edges_;
 };
@@ -118,11 +124,14 @@ private:
 WeldedMesh::WeldedMesh(std::span<const glm::dvec3> corners) : indices(corners.size()) {
     std::vector<uint32_t> order(corners.size());
     std::iota(order.begin(), order.end(), 0U);
-    const auto key = [&](uint32_t it) { return std::tuple(corners[it].x, corners[it].y, corners[it].z); };
+    const auto key = [&](uint32_t it) {
+        return std::tuple(corners[it].x, corners[it].y, corners[it].z);
+    };
     tbb::parallel_sort(order, [&](uint32_t a, uint32_t b) { return key(a) < key(b); });
     for (const uint32_t corner : order) {
         if (vertices.empty() || vertices.back() != corners[corner]) {
-            vertices.push_back(corners[corner] + 0.0); // Which of -0 and 0 comes first must not matter.
+            vertices.push_back(corners[corner] +
+                               0.0); // Which of -0 and 0 comes first must not matter.
         }
         indices[corner] = static_cast<uint32_t>(vertices.size() - 1);
     }
@@ -140,7 +149,9 @@ std::vector<Edge> WeldedMesh::sorted_edges() const {
 
 bool WeldedMesh::is_closed() const {
     bool closed = true;
-    visit_runs(sorted_edges(), [&](std::span<const Edge> run) { closed = closed && (run.size() % 2 == 0 || run[0][0] == run[0][1]); });
+    visit_runs(sorted_edges(), [&](std::span<const Edge> run) {
+        closed = closed && (run.size() % 2 == 0 || run[0][0] == run[0][1]);
+    });
     return closed;
 }
 

@@ -1,4 +1,5 @@
-// Triangles whose equal corners share a vertex, and the removal of detail that is too fine to matter.
+// Triangles whose equal corners share a vertex, and the removal of detail that is too fine to
+// matter.
 #pragma once
 
 #include "sim/portable.hpp"
@@ -19,8 +20,8 @@ struct WeldedMesh {
     [[nodiscard]] std::vector<std::array<uint32_t, 3>> sorted_edges() const;
     [[nodiscard]] bool is_closed() const;
 
-    /// Shrinks edges that are shorter than `longest` to one of their ends, as far as that keeps each
-    /// triangle's plane within `tolerance` of where it was.
+    /// Shrinks edges that are shorter than `longest` to one of their ends, as far as that keeps
+    /// each triangle's plane within `tolerance` of where it was.
     void collapse_edges(double longest, double tolerance);
 };
 

@@ -64,6 +64,7 @@ TEST_F(Import, EverySampleHasItsPublishedCountAndBounds) {
 TEST_F(Import, EveryWayOfSavingTwoParticlesGivesTheSameTwo) {
     const std::string ply = "ply\nformat ascii 1.0\nelement vertex 2\n"s + std::string(ply_xyz) +
                             "property double radius\n";
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): long files are split over lines.
     const std::vector<std::string> files{
         "x,y,z,radius\n-1,2,4,0.25\n1.5,1,2,0.5\n",
         "\xef\xbb\xbfX;Y;Z;R\r\n-1;2;4;0,25\r\n;;;\r\n1,5;1;2;0,5\r\n\r\n",
@@ -87,6 +88,7 @@ TEST_F(Import, EveryWayOfSavingTwoParticlesGivesTheSameTwo) {
         "2\n0 4 0\n"
         "0 8 0\nITEM: ATOMS xs ys zs radius\n0 0.5 0.5 0.25\n0.75 0.25 0.25 0.5\n",
         std::string(data_head) + "1 1 0.5 1 -1 2 4 # first\n2 1 1 1 1.5 1 2\n"};
+    // NOLINTEND(bugprone-suspicious-missing-comma)
     for (const std::string& text : files) {
         SCOPED_TRACE(text);
         const PointTable table = table_in("particles.txt", text);

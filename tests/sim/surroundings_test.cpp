@@ -11,9 +11,11 @@ ON_EACH_BACKEND(Walls);
 ON_EACH_BACKEND(Sources);
 ON_EACH_BACKEND(Gauges);
 
-const std::string room = "simulation = { model = 'grains', frame_time = 0.01 }\n"
+constexpr const char* room ="simulation = { model = 'grains', frame_time = 0.01 }\n"
                          "domain = { min = [-0.1, -0.1, -0.1], max = [0.1, 0.1, 0.1] }\n";
-const std::string floor_box = "box = { min = [-0.09, -0.09, -0.02], max = [0.09, 0.09, 0] }\n";
+constexpr const char* floor_box = "box = { min = [-0.09, -0.09, -0.02], max = [0.09, 0.09, 0] }\n";
+
+std::string in_room() { return room; }
 
 /// A level sheet of squares cut in two, wound either way.
 Mesh sheet(int squares) {
@@ -47,7 +49,7 @@ TEST_P(Walls, AGrainRollsOverAMeshsEdgesAndCornersAsOnAPlane) {
         const auto path = [&](const std::string& wall, const Mesh& mesh) {
             Simulation simulation(
                 device(),
-                scene_with(room + "material = [{ restitution = 0.2 }]\n[[wall]]\n" + wall,
+                scene_with(in_room() + "material = [{ restitution = 0.2 }]\n[[wall]]\n" + wall,
                            "x,y,z,r\n" + start + ",0.003", {"simulation.gravity=3,0,-9"}, mesh));
             std::vector<Seen> seen;
             for (int frame = 1; frame <= 30; ++frame) {
@@ -79,7 +81,7 @@ TEST_P(Walls, EveryClosedShapeHoldsItsGrainsAndBearsTheirWeight) {
         for (const std::string model : {"grains", "spheres"}) {
             SCOPED_TRACE(shape + model);
             Simulation simulation(device(),
-                                  scene_with(room + R"(
+                                  scene_with(in_room() + R"(
                 material = [{ youngs_modulus = 1e6, restitution = 0.3 }]
                 particles = [{ radius = 0.005, size_ratio = 1.2, inside = 'jar' }]
                 gauge = [{ measure = 'force', wall = 'jar', average_from = 0.4 }, { measure = 'mass' }, { measure = 'force', wall = 'domain' }]
@@ -99,7 +101,7 @@ TEST_P(Walls, EveryClosedShapeHoldsItsGrainsAndBearsTheirWeight) {
 TEST_P(Walls, EachKindOfMotionCarriesAGrain) {
     const auto after = [&](const std::string& motion, double time) {
         Simulation simulation(device(),
-                              scene_with(room +
+                              scene_with(in_room() +
                                              "material = [{ restitution = 0.1, rolling_friction = "
                                              "0.8, friction = 1 }]\n[[wall]]\n" +
                                              floor_box + motion,
@@ -124,7 +126,7 @@ TEST_P(Walls, EachKindOfMotionCarriesAGrain) {
 
 TEST_P(Walls, AGrainThatIsCrushedThroughAWallStopsTheRun) {
     Simulation simulation(device(),
-                          scene_with(room + "[[wall]]\nfile = 'mesh'\nvelocity = [0, 0, -1]",
+                          scene_with(in_room() + "[[wall]]\nfile = 'mesh'\nvelocity = [0, 0, -1]",
                                      "x,y,z,r\n0.01,0.02,-0.096,0.004", {}, sheet(1)));
     try {
         run_to_time(simulation, 0.2);
@@ -154,7 +156,8 @@ TEST(Surface, AFineMeshIsCoarsenedOnlyAsFarAsItsShapeAllows) {
     };
     // All about the spike, and beyond the borders.
     for (uint32_t i = 0; i < 300; ++i) {
-        const glm::dvec3 point = glm::dvec3(random_vector(3, i)) * (i % 2 == 0 ? glm::dvec3(0.14, 0.14, 0.003) : glm::dvec3(0.003));
+        const glm::dvec3 point = glm::dvec3(random_vector(3, i)) *
+                                 (i % 2 == 0 ? glm::dvec3(0.14, 0.14, 0.003) : glm::dvec3(0.003));
         EXPECT_NEAR(distance_to(coarse, point), distance_to(fine, point), 1e-4);
     }
 }
@@ -175,7 +178,7 @@ TEST_P(Sources, FillsKeepToTheirShapesAndOutOfSolidsAndEachOther) {
             Simulation simulation(
                 device(),
                 scene_with(
-                    room + solid +
+                    in_room() + solid +
                         "[[particles]]\nradius = 0.004\njitter = 0.2\nbox.max = [-0.03, 0.1, 0.1]\n"
                         "[[particles]]\nradius = 0.005\nsize_ratio = " +
                         ratio + '\n' + shape,
@@ -199,7 +202,7 @@ TEST_P(Sources, ASieveTableGivesItsSharesByMass) {
     Simulation simulation(
         device(),
         scene_from(
-            room +
+            in_room() +
             "particles = [{ sieve = [[0.002, 0], [0.004, 15], [0.008, 60], [0.02, 100]] }]"));
     const std::vector<Seen> all = look_at(simulation);
     const auto volume_below = [&](double opening) {
@@ -215,7 +218,7 @@ TEST_P(Sources, ASieveTableGivesItsSharesByMass) {
 }
 
 TEST_P(Sources, WhatAnEmitterPoursPassesTheGaugeAndIsCountedOut) {
-    Simulation simulation(device(), scene_from(room + R"(
+    Simulation simulation(device(), scene_from(in_room() + R"(
         emitter = [{ radius = 0.003, size_ratio = 1.5, box = { min = [-0.04, -0.02, 0.06], max = [0.04, 0.02, 0.09] }, velocity = [0, 0, -0.5], mass_rate = 0.1, start = 0.1, stop = 0.6 }]
         sink = [{ box = { min = [0, -0.1, -0.08], max = [0.1, 0.1, -0.07] } }]
         gauge = [{ measure = 'flow', plane = { point = [0, 0, 0], normal = [0, 0, -2] } }, { measure = 'mass' }])",
@@ -237,7 +240,7 @@ TEST_P(Sources, ABlockedEmitterSaysHowFarBehindItIs) {
     const ScratchFolder folder;
     const Outcome outcome = run_tumble(
         {"run",
-         folder.write("a.toml", room + "emitter = [{ radius = 0.004, count_rate = 1000, box = { "
+         folder.write("a.toml", in_room() + "emitter = [{ radius = 0.004, count_rate = 1000, box = { "
                                        "min = [0, 0, 0], max = [0.01, 0.01, 0.01] } }]"),
          "--frames", "3", "--set", "simulation.gravity=0,0,0", "--backend",
          std::string(name_of(GetParam()))});
@@ -258,7 +261,7 @@ TEST_P(Gauges, PackingSlopeAndMixingReadKnownArrangements) {
         }
         return Simulation(
                    device(),
-                   scene_with(room + "material = [{}, { name = 'b' }]\n[[gauge]]\n" + gauge, csv))
+                   scene_with(in_room() + "material = [{}, { name = 'b' }]\n[[gauge]]\n" + gauge, csv))
             .moment()
             .readings[0]
             .value.x;
@@ -295,7 +298,7 @@ TEST_P(Gauges, PackingSlopeAndMixingReadKnownArrangements) {
 
 TEST_P(Gauges, TorqueIsWeightTimesArm) {
     Simulation simulation(device(),
-                          scene_with(room +
+                          scene_with(in_room() +
                                          "material = [{ restitution = 0.1 }]\ngauge = [{ measure = "
                                          "'torque', wall = 'shelf' }]\n"
                                          "[[wall]]\nname = 'shelf'\npivot = [0.01, 0, 0]\n" +
@@ -323,7 +326,7 @@ TEST(Surroundings, MistakesAreRefusedWithTheirKey) {
              {"material = [{ surface_energy = 1e4 }]\nparticles = [{ radius = 0.01 }]",
               "this sticky"}}) {
         try {
-            scene_with(room + text, "", {}, sheet(2));
+            scene_with(in_room() + text, "", {}, sheet(2));
             ADD_FAILURE() << text;
         } catch (const InputError& error) {
             EXPECT_TRUE(contains(error.what(), message));

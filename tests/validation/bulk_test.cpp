@@ -23,7 +23,8 @@ protected:
     };
     static Discharge discharge(double outlet, double fill) {
         const std::unique_ptr<Device> device = open_device({}).device;
-        Simulation simulation(*device, scene_from(std::format(R"(
+        Simulation simulation(
+            *device, scene_from(std::format(R"(
             simulation = {{ model = 'grains', frame_time = 0.02 }}
             domain = {{ min = [-0.1, -0.1, -0.02], max = [0.1, 0.1, {1}], boundary = ['open', 'open', 'open'] }}
             material = [{{ density = {2}, youngs_modulus = 2e7, restitution = 0.6, friction = 0.5 }}]
@@ -33,7 +34,7 @@ protected:
             particles = [{{ radius = {3}, size_ratio = 1.105, inside = 'bin', jitter = 0.1 }}]
             gauge = [{{ measure = 'flow', plane = {{ point = [0, 0, -0.005], normal = [0, 0, -1] }}, average_from = 1.1 }},
                      {{ measure = 'packing', cylinder = {{ from = [0, 0, 0.03], to = [0, 0, 0.15], radius = 0.07 }} }}])",
-                                             outlet / 2, fill, density, 1.05 * diameter / 2)));
+                                            outlet / 2, fill, density, 1.05 * diameter / 2)));
         run_to_time(simulation, 0.8);
         const double packing = simulation.moment().readings[1].value.x;
         run_to_time(simulation, 2.1);
@@ -52,7 +53,8 @@ TEST_F(Bulk, AHopperDischargesAsBeverlooFoundWhateverItsFill) {
     }
     for (size_t i = 0; i < cases.size(); ++i) {
         const auto [rate, packing] = runs[i].get();
-        const double law = 0.58 * packing * density * std::sqrt(9.81) * std::pow(cases[i].x - 1.4 * diameter, 2.5);
+        const double law =
+            0.58 * packing * density * std::sqrt(9.81) * std::pow(cases[i].x - 1.4 * diameter, 2.5);
         record("beverloo", i < 3 ? "one fill" : "twice the fill", cases[i].x / diameter, rate, law);
         EXPECT_NEAR(rate / law, 1, 0.15) << cases[i].x;
     }
@@ -76,7 +78,7 @@ TEST_F(Bulk, TheLoadOnASilosFloorSaturatesAsJanssenFound) {
             gauge = [{{ measure = 'force', wall = 'domain', average_from = 1.5 }}, {{ measure = 'mass' }},
                      {{ measure = 'packing', cylinder = {{ from = [0, 0, 0.01], to = [0, 0, 0.04], radius = {3} }} }}]
             event = [{{ time = 0.9, set.wall.silo.belt = [0, 0, 0.003] }}])",
-                                                               height, density, friction, radius)));
+                                                              height, density, friction, radius)));
         run_to_time(simulation, 2);
         return simulation.moment().readings;
     };
