@@ -67,7 +67,10 @@ public:
 
     [[nodiscard]] glm::ivec2 size() const { return size_; }
     [[nodiscard]] size_t bytes() const {
-        return size_t{format_ == GL_RGBA16F ? 8U : 4U} * size_.x * size_.y;
+        return size_t{format_ == GL_RGBA32F                          ? 16U
+                      : format_ == GL_RGBA16F || format_ == GL_RG32F ? 8U
+                                                                     : 4U} *
+               size_.x * size_.y;
     }
     /// For a GL_R32UI texture.
     void fill(GLuint value) const;

@@ -84,12 +84,13 @@ template <class T> T read_element(const Buffer& buffer, size_t index) {
 } // namespace
 
 const Program& Renderer::shader_for(const Shot& shot) {
-    std::optional<Program>& shader =
-        shaders_.at((shot.occlusion ? 2 : 0) + (shot.anti_aliasing ? 1 : 0));
+    std::optional<Program>& shader = shaders_.at((shot.surface ? 4 : 0) + (shot.occlusion ? 2 : 0) +
+                                                 (shot.anti_aliasing ? 1 : 0));
     if (!shader) {
-        shader =
-            Program({"shade.comp"}, std::format("#define SAMPLES {}\n{}", samples_per_side(shot),
-                                                shot.occlusion ? "#define OCCLUSION" : ""));
+        shader = Program({"shade.comp"},
+                         std::format("#define SAMPLES {}\n{}\n{}", samples_per_side(shot),
+                                     shot.occlusion ? "#define OCCLUSION" : "",
+                                     shot.surface ? "#define BEHIND" : ""));
     }
     return *shader;
 }
@@ -105,6 +106,43 @@ void Renderer::draw_shadows(View view, const Shot& shot) {
         }
     });
     shadow.depths().bind_sampler(4);
+}
+
+void Renderer::draw_solids(Visibility& visibility, const View& view, const Shot& shot,
+                           const Texture& into) {
+    if (shot.occlusion) {
+        draw_shadows(view, shot);
+    }
+    if (shot.walls.empty()) {
+        visibility.draw(view);
+    } else {
+        WallPainter& walls = walls_.value();
+        visibility.draw(view, [&] { walls.draw_depths(view.size); });
+        walls.draw_owners(view.size);
+        if (has_tint(shot)) {
+            walls.draw_tint(view.size).bind_sampler(5);
+        }
+    }
+    visibility.owners().bind_sampler(3);
+    into.bind_image(3);
+    shader_for(shot).use();
+    dispatch_pixels(shot.size, {16, 8});
+}
+
+void Renderer::draw_liquid(const View& view, const Shot& shot) {
+    LiquidPainter& liquid = liquid_ ? *liquid_ : liquid_.emplace();
+    View empty = view;
+    empty.count = 0;
+    draw_solids(behind_ ? *behind_ : behind_.emplace(Visibility::Use::camera), empty, shot,
+                liquid.behind(shot.size));
+    View swollen = view;
+    swollen.as_liquid = 1;
+    camera_.draw(swollen);
+    if (has_tint(shot)) {
+        walls_.value().draw_tint(view.size).bind_sampler(5);
+    }
+    picture().bind_image(3);
+    liquid.draw(camera_, view.count, 2.0F * shot.half_box, shot.typical_radius, shot.occlusion);
 }
 
 void Renderer::draw(const ParticleBuffers& particles, const Shot& shot) {
@@ -130,24 +168,11 @@ void Renderer::draw(const ParticleBuffers& particles, const Shot& shot) {
     if (!shot.walls.empty()) {
         (walls_ ? *walls_ : walls_.emplace()).take(shot.walls);
     }
-    if (shot.occlusion) {
-        draw_shadows(view, shot);
-    }
-    if (shot.walls.empty()) {
-        camera_.draw(view);
+    if (shot.surface) {
+        draw_liquid(view, shot);
     } else {
-        WallPainter& walls = walls_.value();
-        camera_.draw(view, [&] { walls.draw_depths(samples); });
-        walls.draw_owners(samples);
-        if (has_tint(shot)) {
-            walls.draw_tint(samples).bind_sampler(5);
-        }
+        draw_solids(camera_, view, shot, picture());
     }
-
-    camera_.owners().bind_sampler(3);
-    target_->picture.bind_image(3);
-    shader_for(shot).use();
-    dispatch_pixels(shot.size, {16, 8});
 
     if (shot.cell_size) {
         if (!cells_) {
@@ -162,8 +187,8 @@ void Renderer::draw(const ParticleBuffers& particles, const Shot& shot) {
 }
 
 size_t Renderer::bytes() const {
-    return camera_.bytes() + (shadow_ ? shadow_->bytes() : 0) +
-           (target_ ? target_->picture.bytes() : 0);
+    return camera_.bytes() + (shadow_ ? shadow_->bytes() : 0) + (behind_ ? behind_->bytes() : 0) +
+           (liquid_ ? liquid_->bytes() : 0) + (target_ ? target_->picture.bytes() : 0);
 }
 
 void Renderer::present(GLuint framebuffer, glm::ivec2 corner, glm::ivec2 size) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/camera.hpp"
+#include "render/liquid.hpp"
 #include "render/particle_buffers.hpp"
 #include "render/visibility.hpp"
 #include "render/walls.hpp"
@@ -14,6 +15,7 @@ struct Shot {
     Camera camera;
     bool occlusion = false; ///< Soft shadows and ambient occlusion.
     bool anti_aliasing = false;
+    bool surface = false; ///< Whether the particles are drawn as a liquid. The buffers need fields.
 
     glm::vec3 half_box{1};
     bool box_edges = true;
@@ -64,13 +66,18 @@ private:
 
     const Program& shader_for(const Shot& shot);
     void draw_shadows(View view, const Shot& shot);
+    void draw_solids(Visibility& visibility, const View& view, const Shot& shot,
+                     const Texture& into);
+    void draw_liquid(const View& view, const Shot& shot);
 
     Visibility camera_{Visibility::Use::camera};
     // Compiling is slow on software drivers, so each of these waits for its first use.
     std::optional<Visibility> shadow_;
-    std::array<std::optional<Program>, 4> shaders_;
+    std::array<std::optional<Program>, 8> shaders_;
     std::optional<Program> cells_;
     std::optional<WallPainter> walls_;
+    std::optional<Visibility> behind_;
+    std::optional<LiquidPainter> liquid_;
     std::optional<Buffer> look_;
     std::optional<Target> target_;
 };

@@ -17,6 +17,7 @@ struct alignas(16) View {
     float near_depth;
     GLuint count;
     GLuint hidden_materials;
+    uint32_t as_liquid = 0;
 };
 
 /// The depth of a pixel that shows no sphere.

@@ -3,12 +3,15 @@
 const uint by_start = 7u;
 const uint by_cell = 8u;
 const uint by_material = 9u;
+const uint by_pressure = 10u;
 
 float field_value(uint particle, vec4 sphere) {
     if (field == 0u)
         return length(motions[particle].velocity);
     if (field <= 3u)
         return motions[particle].velocity[field - 1u];
+    if (field == by_pressure)
+        return unpackSnorm2x16(fields[particle]).x;
     if (field == 4u)
         return sphere.z;
     return field == 5u ? sphere.w : float(motions[particle].id);

@@ -1,5 +1,6 @@
 // Colours each pixel once, from the sphere that owns it or from the stage behind.
-// SAMPLES is the number of samples along each side of a pixel; OCCLUSION adds shadows.
+// SAMPLES is the number of samples along each side of a pixel; OCCLUSION adds shadows. BEHIND
+// leaves the colour linear, with the depth beside it, for a liquid to be laid over.
 #include "view.glsl"
 
 #include "stage.glsl"
@@ -10,7 +11,7 @@ layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 2) uniform usampler2D depths;
 layout(binding = 3) uniform usampler2D owners;
 layout(binding = 5) uniform sampler2D tints;
-layout(rgba8, binding = 3) writeonly uniform image2D picture;
+layout(binding = 3) writeonly uniform image2D picture;
 
 #include "occlusion.glsl"
 
@@ -62,7 +63,8 @@ Surface find_surface(ivec2 pixel, vec3 eye_ray, vec3 eye, vec3 ray) {
     return surface;
 }
 
-vec3 shade(ivec2 pixel, vec2 spoke) {
+// The colour, and the depth.
+vec4 shade(ivec2 pixel, vec2 spoke) {
     vec3 eye_ray = vec3(pixel_to_plane(vec2(pixel) + 0.5), 1);
     vec3 eye = eye_position();
     vec3 ray = to_world(eye_ray);
@@ -91,14 +93,9 @@ vec3 shade(ivec2 pixel, vec2 spoke) {
                (glint * key * min(4.0 * facing, 1.0) + (0.02 + 0.25 * rim * rim) * sky);
         colour = mix(colour, lit, surface.opacity);
     }
-    if (has_tint) {
-        vec4 tint = texelFetch(tints, pixel, 0);
-        colour = mix(tint.rgb / max(tint.a, 1e-6), colour, exp(-tint.a));
-    }
-    if (edge_width > 0.0) {
-        colour = mix(colour, vec3(0.55, 0.62, 0.74), 0.55 * box_cover(eye, ray, surface.depth));
-    }
-    return min(colour, 1.0);
+    if (has_tint)
+        colour = tinted(colour, texelFetch(tints, pixel, 0));
+    return vec4(min(with_box(colour, ray, surface.depth), 1.0), surface.depth);
 }
 
 void main() {
@@ -111,10 +108,17 @@ void main() {
     float angle = float(turn >> 8) * (6.2831853 / 16777216.0 / float(SAMPLES * SAMPLES));
     vec2 spoke = vec2(cos(angle), sin(angle));
     vec3 sum = vec3(0);
+    float furthest = 0.0;
     for (int k = 0; k < SAMPLES * SAMPLES; ++k) {
-        sum += shade(pixel * SAMPLES + ivec2(k % SAMPLES, k / SAMPLES), spoke);
+        vec4 shaded = shade(pixel * SAMPLES + ivec2(k % SAMPLES, k / SAMPLES), spoke);
+        sum += shaded.rgb;
+        furthest = max(furthest, shaded.a);
         spoke = vec2(-spoke.y, spoke.x);
     }
+#ifdef BEHIND
+    imageStore(picture, pixel, vec4(sum / float(SAMPLES * SAMPLES), furthest));
+#else
     // Squares and roots stand in for the sRGB curve.
     imageStore(picture, pixel, vec4(sqrt(sum / float(SAMPLES * SAMPLES)), 1));
+#endif
 }

@@ -131,7 +131,7 @@ void main() {
         slot &= ~contender;
     }
     uint particle = indices[slot];
-    vec4 world = spheres[particle];
+    vec4 world = sphere_of(particle);
     vec4 sphere = sphere_in_eye(world);
     ivec4 bounds = pixel_bounds(sphere);
     ivec2 span = bounds.zw - bounds.xy + 1;

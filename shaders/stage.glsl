@@ -15,7 +15,7 @@ layout(std140, binding = 1) uniform Look {
     float typical_radius;
     bool has_tint;
     vec4 colour_map[9];
-    vec4 material_colours[32];
+    vec4 material_colours[32]; // With a liquid's clarity.
     vec4 wall_colours[64];
 };
 
@@ -79,4 +79,15 @@ float box_cover(vec3 eye, vec3 ray, float depth) {
     return max(edge_cover(eye, ray, half_box, depth),
                max(edge_cover(eye.yzx, ray.yzx, half_box.yzx, depth),
                    edge_cover(eye.zxy, ray.zxy, half_box.zxy, depth)));
+}
+
+vec3 with_box(vec3 colour, vec3 ray, float depth) {
+    return edge_width > 0.0
+               ? mix(colour, vec3(0.55, 0.62, 0.74), 0.55 * box_cover(eye_position(), ray, depth))
+               : colour;
+}
+
+// Seen through the walls that are not solid.
+vec3 tinted(vec3 colour, vec4 tint) {
+    return mix(tint.rgb / max(tint.a, 1e-6), colour, exp(-tint.a));
 }

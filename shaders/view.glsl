@@ -9,6 +9,7 @@ layout(std140, binding = 0) uniform View {
     float near;
     uint count;
     uint hidden_materials; // One bit each.
+    bool as_liquid;
 };
 
 struct Motion {
@@ -23,6 +24,8 @@ layout(std430, binding = 1) readonly buffer Indices { uint indices[]; };
 layout(std430, binding = 2) readonly buffer Spheres { vec4 spheres[]; };
 layout(std430, binding = 3) readonly buffer Motions { Motion motions[]; };
 layout(std430, binding = 4) readonly buffer Origins { uint origins[]; }; // By id.
+// A liquid's strain, over a quarter, and its foam.
+layout(std430, binding = 7) readonly buffer Fields { uint fields[]; };
 
 const uint nothing = 0x7f000000u; // The depth where there is no sphere.
 const uint group_size = 256u;
@@ -31,6 +34,17 @@ const uint group_size = 256u;
 // Dispatches are two-dimensional, since one dimension may end at 65,535 groups.
 uint group_number() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
 #endif
+
+// A liquid's spheres swell to leave no hole in a sheet of one layer, and shrink to droplets in
+// foam.
+vec4 sphere_of(uint particle) {
+    vec4 sphere = spheres[particle];
+    if (as_liquid) {
+        float size = 0.55 + 0.5 * fract(float(motions[particle].id % 4096u) * 0.618034);
+        sphere.w *= mix(1.6, size, smoothstep(0.1, 0.9, unpackSnorm2x16(fields[particle]).y));
+    }
+    return sphere;
+}
 
 uint material_of(uint particle) { return floatBitsToUint(spheres[particle].w) & 31u; }
 

@@ -36,7 +36,8 @@ void main() {
             imageAtomicMin(owners, pixel, wall_owner(wall, normal));
         return;
     }
-    if (depth > 1.001 * uintBitsToFloat(nearest))
+    // A liquid's swollen spheres stick out through the wall that holds them.
+    if (depth > 1.001 * uintBitsToFloat(nearest) + (as_liquid ? 3.0 * typical_radius : 0.0))
         discard;
     vec3 colour = wall_colours[wall].rgb * wall_colours[wall].rgb;
     if (phase == edge_phase) {

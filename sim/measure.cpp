@@ -28,11 +28,11 @@ std::vector<uint32_t> id_order(const Particles& particles) {
 Particles in_id_order(const Particles& particles) {
     const std::vector<uint32_t> slots = id_order(particles);
     Particles ordered{particles.places,  particles.motions,    particles.kinds,
-                      particles.next_id, particles.has_extras, particles.extras};
+                      particles.next_id, particles.extras_are, particles.extras};
     tbb::parallel_for(0U, particles.size(), [&](uint32_t i) {
         ordered.places[i] = particles.places[slots[i]];
         ordered.motions[i] = particles.motions[slots[i]];
-        if (particles.has_extras) {
+        if (particles.has_extras()) {
             ordered.extras[i] = particles.extras[slots[i]];
         }
     });
@@ -49,8 +49,8 @@ Measurements measure(const Particles& particles, const Coordinates& coordinates)
         const Place& place = ordered.places[i];
         const double speed = glm::length(glm::dvec3(ordered.motions[i].velocity));
         result.kinetic_energy += 0.5 * speed * speed / ordered.kinds[place.kind].inverse_mass;
-        const glm::dvec3 rim = glm::dvec3(ordered.has_extras ? ordered.extras[i] : glm::vec4(0)) *
-                               double{ordered.kinds[place.kind].radius};
+        const glm::dvec3 rim =
+            glm::dvec3(ordered.spin(i)) * double{ordered.kinds[place.kind].radius};
         result.rotational_energy +=
             0.2 * glm::dot(rim, rim) / ordered.kinds[place.kind].inverse_mass;
         result.max_speed = std::max(result.max_speed, speed);
@@ -69,6 +69,10 @@ std::string state_hash(const Particles& particles) {
     // A kind's place in the table depends on the order in which the particles were made.
     for (Place& place : ordered.places) {
         place.kind = std::bit_cast<uint32_t>(ordered.kinds[place.kind].radius);
+    }
+    for (size_t i = 0; i < ordered.extras.size() && ordered.extras_are == Extras::liquid; ++i) {
+        // As finely as an exported density keeps it.
+        ordered.extras[i] = glm::vec4(std::round(ordered.extras[i].w * 0x1p26F) + 0.0F);
     }
     uint64_t hash = 0;
     const auto add = [&](const auto& values) {

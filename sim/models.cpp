@@ -28,7 +28,7 @@ void check_periods(const Scene& scene, std::span<const Kind> kinds) {
 } // namespace
 
 ModelTraits traits_of(const Scene& scene) {
-    constexpr std::array all{spheres_traits, grains_traits};
+    constexpr std::array all{spheres_traits, grains_traits, liquid_traits};
     return all.at(static_cast<size_t>(scene.simulation.model))();
 }
 

@@ -25,12 +25,13 @@ struct ModelTraits {
     double (*longest_step)(const Scene&, std::span<const Kind>, double speed);
     /// `stride` is the furthest that a particle is expected to go in a step.
     Search (*search)(double smallest_radius, double stride);
-    bool has_extras;
+    Extras extras;
     uint64_t bytes_per_particle; ///< On the device, with neighbour lists, in a dense pile.
 };
 
 ModelTraits spheres_traits();
 ModelTraits grains_traits();
+ModelTraits liquid_traits();
 
 ModelTraits traits_of(const Scene& scene);
 

@@ -84,14 +84,21 @@ struct SavedContact {
     History history;
 };
 
+/// What a model keeps for each particle beside its place and motion.
+enum class Extras {
+    none,
+    spin,  ///< In x, y and z.
+    liquid ///< Its strain in w. The rest is the way into the liquid, which each step finds anew.
+};
+
 /// The particles on the host, in slot order. That order is part of the state: forces add up in it.
 struct Particles {
     std::vector<Place> places;
     std::vector<Motion> motions;
     std::vector<Kind> kinds;
     uint32_t next_id = 0; ///< Above every id that there is or has been.
-    bool has_extras = false;
-    std::vector<glm::vec4> extras{}; ///< The model's own fields, if it has any: a grain's spin.
+    Extras extras_are = Extras::none;
+    std::vector<glm::vec4> extras{};
 
     // What steps remember. New particles have none of it. Contacts are in the order of their slots.
     std::vector<Rates> rates{};
@@ -99,6 +106,10 @@ struct Particles {
     std::vector<SavedContact> wall_contacts{};
 
     [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(places.size()); }
+    [[nodiscard]] bool has_extras() const { return extras_are != Extras::none; }
+    [[nodiscard]] glm::vec3 spin(uint32_t slot) const {
+        return extras_are == Extras::spin ? extras[slot] : glm::vec3(0);
+    }
 };
 
 /// Where a particle began, from 0 to 255 across its region. Kept by id, and only for display.

@@ -5,9 +5,11 @@
 #include <cuda.h> // GLM reads CUDA_VERSION.
 #define TUMBLE_PORTABLE __host__ __device__ __forceinline__
 #define TUMBLE_UNROLL _Pragma("unroll")
+#define TUMBLE_UNROLL_BY_FOUR _Pragma("unroll 4")
 #else
 #define TUMBLE_PORTABLE inline
 #define TUMBLE_UNROLL
+#define TUMBLE_UNROLL_BY_FOUR
 #endif
 
 #include <glm/ext/vector_common.hpp>
@@ -77,6 +79,17 @@ template <class T> TUMBLE_PORTABLE T read_only(const T* at) {
 #endif
 }
 
+/// The same for a word that no other thread wants, which need not push others out of the cache.
+TUMBLE_PORTABLE uint32_t read_once(const uint32_t* at) {
+#ifdef __CUDA_ARCH__
+    uint32_t value = 0;
+    asm("ld.global.nc.L1::no_allocate.u32 %0, [%1];" : "=r"(value) : "l"(at));
+    return value;
+#else
+    return *at;
+#endif
+}
+
 /// Reads a counter that other threads may be changing. The value may be out of date.
 TUMBLE_PORTABLE uint32_t peek(const uint32_t& counter) {
 #if defined(__CUDA_ARCH__)
@@ -101,6 +114,31 @@ TUMBLE_PORTABLE uint32_t lowest_set_bit(uint32_t bits) {
 #endif
 }
 
+/// `fmaxf` and `fminf` are library calls on the host. These give `b` if `a` is NaN, as those do.
+TUMBLE_PORTABLE float larger(float a, float b) {
+#if defined(__CUDA_ARCH__)
+    return fmaxf(a, b);
+#elif defined(TUMBLE_SSE2)
+    return _mm_cvtss_f32(_mm_max_ss(_mm_set1_ps(a), _mm_set1_ps(b)));
+#else
+    return a > b ? a : b;
+#endif
+}
+
+TUMBLE_PORTABLE float smaller(float a, float b) {
+#if defined(__CUDA_ARCH__)
+    return fminf(a, b);
+#elif defined(TUMBLE_SSE2)
+    return _mm_cvtss_f32(_mm_min_ss(_mm_set1_ps(a), _mm_set1_ps(b)));
+#else
+    return a < b ? a : b;
+#endif
+}
+
+TUMBLE_PORTABLE float clamped(float x, float low, float high) {
+    return smaller(larger(x, low), high);
+}
+
 TUMBLE_PORTABLE float inverse_sqrt(float x) {
 #ifdef __CUDA_ARCH__
     return rsqrtf(x);
@@ -109,7 +147,16 @@ TUMBLE_PORTABLE float inverse_sqrt(float x) {
 #endif
 }
 
-/// On a card, these two may be off in the last bit or two.
+/// On a card, these three may be off in the last bit or two, and take a denormal number for zero.
+TUMBLE_PORTABLE float quick_inverse_sqrt(float x) {
+#ifdef __CUDA_ARCH__
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return inverse_sqrt(x);
+#endif
+}
+
 TUMBLE_PORTABLE float quick_sqrt(float x) {
 #ifdef __CUDA_ARCH__
     asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));

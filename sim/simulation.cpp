@@ -78,7 +78,7 @@ Simulation::Simulation(Device& device, const Scene& scene, ScenePlan plan)
     now_.readings.resize(scene.gauges.size());
 
     Particles particles;
-    particles.has_extras = traits_of(scene).has_extras;
+    particles.extras_are = traits_of(scene).extras;
     particles.places.reserve(plan.particles);
     particles.motions.reserve(plan.particles);
     origins_.reserve(plan.particles);
@@ -88,6 +88,13 @@ Simulation::Simulation(Device& device, const Scene& scene, ScenePlan plan)
         if (!scene.fills[fill.fill].time) {
             add_fill(scene, fill, now_.ball, population);
         }
+    }
+    const auto gives_density = [](const Fill& it) {
+        return it.file.points() != nullptr && it.file.points()->has(Column::density);
+    };
+    if (scene.simulation.model == Model::liquid && scene.liquid.hydrostatic &&
+        std::ranges::none_of(scene.fills, gives_density)) {
+        start_hydrostatic(script_, walls_, particles);
     }
     take_particles(particles);
     if (Surroundings* surroundings = solver_->surroundings()) {

@@ -18,12 +18,26 @@ struct alignas(16) DrawnSphere {
     }
 };
 
+/// What else is drawn of a liquid, each as a share of 2¹⁵.
+struct alignas(4) DrawnFields {
+    static constexpr float widest_strain = 0.25F;
+    std::int16_t strain; ///< Of `widest_strain`.
+    std::int16_t foam;
+
+    TUMBLE_PORTABLE static DrawnFields of(float strain, float foam) {
+        const glm::vec2 shares =
+            glm::clamp(glm::vec2(strain / widest_strain, foam), -1.0F, 1.0F) * 32767.0F;
+        return {static_cast<std::int16_t>(shares.x), static_cast<std::int16_t>(shares.y)};
+    }
+};
+
 /// Device memory that is lent for the end of one frame, with one element for each particle.
 struct FrameBuffers {
     uint32_t* cells = nullptr;
     uint32_t* indices = nullptr;
     DrawnSphere* spheres = nullptr; ///< Null, with `motions`, if nothing will be drawn.
     Motion* motions = nullptr;
+    DrawnFields* fields = nullptr; ///< Only for a liquid that will be drawn.
 };
 
 /// What differs from one batch of steps to the next. It can live in device memory, so that graphs
@@ -57,11 +71,13 @@ struct Statistics {
     float top_speed_squared = 0;
     uint32_t occupied_cells = 0;
     uint32_t fullest_cell = 0;
+    float top_strain = 0; ///< A liquid's.
 
     TUMBLE_PORTABLE void add(const Statistics& other) {
         kinetic_energy += other.kinetic_energy;
         potential_energy += other.potential_energy;
-        top_speed_squared = fmaxf(top_speed_squared, other.top_speed_squared);
+        top_speed_squared = larger(top_speed_squared, other.top_speed_squared);
+        top_strain = larger(top_strain, other.top_strain);
         occupied_cells += other.occupied_cells;
         fullest_cell = other.fullest_cell > fullest_cell ? other.fullest_cell : fullest_cell;
     }

@@ -32,13 +32,13 @@ struct Tool {
             return glm::vec3(0);
         }
         velocity -= path.velocity;
-        const float weight = fminf(4 * (1 - square), 1); // Fades out at the rim.
+        const float weight = smaller(4 * (1 - square), 1); // Fades out at the rim.
         if (mode == ToolMode::grab) {
             return weight * (rate * (-0.1F * speed * offset - velocity) - gravity);
         }
         if (mode == ToolMode::push) {
             const glm::vec3 outward = offset * inverse_sqrt(square + 1e-12F);
-            return weight * rate * fmaxf(speed - glm::dot(velocity, outward), 0) * outward;
+            return weight * rate * larger(speed - glm::dot(velocity, outward), 0) * outward;
         }
         const glm::vec3 swirl(-offset.y * speed, offset.x * speed, velocity.z);
         return weight * rate * (swirl - velocity);

@@ -30,6 +30,8 @@ std::vector<Case> chosen_cases(const std::vector<std::string>& names) {
         {"pile", bench_pile, Needs::device, {16'384, 131'072, 1'048'576, 8'388'608}},
         {"chute", bench_chute, Needs::chute_state, {32'000, 1'024'000, 8'192'000}},
         {"drum", bench_drum, Needs::device, {1'000'000}},
+        {"dam", bench_dam, Needs::device, {128'310, 1'009'050, 8'098'440}},
+        {"surface", bench_surface, Needs::picture, {1'009'050}},
         {"draw", bench_draw, Needs::picture, {15'625, 1'061'208, 16'777'216}},
         {"draw-lit", bench_draw_lit, Needs::picture, {15'625, 1'061'208, 16'777'216}},
         {"frame", bench_frame, Needs::picture, {16'384, 1'048'576, 8'388'608, 67'108'864}}};

@@ -35,6 +35,8 @@ BenchResult bench_sort(const BenchSetup& setup);
 BenchResult bench_pile(const BenchSetup& setup);
 BenchResult bench_chute(const BenchSetup& setup);
 BenchResult bench_drum(const BenchSetup& setup);
+BenchResult bench_dam(const BenchSetup& setup);
+BenchResult bench_surface(const BenchSetup& setup);
 BenchResult bench_frame(const BenchSetup& setup);
 BenchResult bench_draw(const BenchSetup& setup);
 BenchResult bench_draw_lit(const BenchSetup& setup);

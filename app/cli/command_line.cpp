@@ -171,9 +171,9 @@ void refuse_extras(const CLI::App& app, const CLI::App& command, const std::stri
 }
 
 int parse_and_run(std::vector<std::string> words, const Console& console) {
-    CLI::App app(
-        "Tumble simulates and draws spheres and grains. With no command it opens the window.",
-        "tumble");
+    CLI::App app("Tumble simulates and draws spheres, grains and liquids. With no command it opens "
+                 "the window.",
+                 "tumble");
     app.set_version_flag("--version", "tumble " TUMBLE_VERSION);
     app.allow_extras()->require_subcommand(0, 1);
     SimulatingOptions common;

@@ -131,7 +131,7 @@ void FrameLoop::fit_buffers() {
         if (platform_->context) {
             room_ =
                 static_cast<uint32_t>(std::min<size_t>(room_, render::ParticleBuffers::capacity()));
-            buffers_.emplace(room_);
+            buffers_.emplace(room_, simulation_.scene().simulation.model == Model::liquid);
             origins_of_.reset();
         }
         transfer_ = make_transfer(*platform_, room_, buffers_ ? &*buffers_ : nullptr);

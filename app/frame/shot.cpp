@@ -32,6 +32,9 @@ std::optional<ColourScale> automatic_scale(const Scene& scene, const FrameFacts&
         return ColourScale{scene.domain.min.z, scene.domain.max.z, "m"};
     case ColourBy::radius:
         return ColourScale{0, facts.radii.y, "m"};
+    case ColourBy::pressure:
+        // Of a column half as tall as the fall that gives the top speed.
+        return ColourScale{0, density_of(scene, scene.materials[0]) * speed * speed, "Pa"};
     case ColourBy::id:
         return ColourScale{0, static_cast<double>(facts.next_id), ""};
     default:
@@ -103,10 +106,18 @@ render::Shot shot_of(const Scene& scene, const FrameFacts& facts, glm::ivec2 siz
         shot.cut = glm::dvec4(glm::normalize(look.cut_normal), look.cut_offset);
     }
 
-    shot.field = static_cast<GLuint>(look.colour_by);
+    const bool is_liquid = scene.simulation.model == Model::liquid;
+    shot.surface = is_liquid && look.surface;
+    // Only a liquid has a pressure to show.
+    shot.field = static_cast<GLuint>(
+        look.colour_by == ColourBy::pressure && !is_liquid ? ColourBy::material : look.colour_by);
     if (const std::optional<ColourScale> scale = colour_scale(scene, facts)) {
         const double origin = look.colour_by == ColourBy::height ? middle.z : 0;
         shot.field_range = glm::dvec2(scale->min, scale->max) - origin;
+        if (look.colour_by == ColourBy::pressure) {
+            shot.field_range /=
+                make_liquid_law(scene, facts.radii.y).modulus * DrawnFields::widest_strain;
+        }
     }
     std::ranges::transform(colour_maps.at(static_cast<size_t>(look.colour_map)),
                            shot.colour_map.begin(), from_hex);
@@ -114,6 +125,11 @@ render::Shot shot_of(const Scene& scene, const FrameFacts& facts, glm::ivec2 siz
         const Material& material = scene.materials[i];
         shot.material_colours.at(i) = material.colour ? glm::vec4(*material.colour, 1)
                                                       : from_hex(palette[i % palette.size()]);
+        if (is_liquid) {
+            const LiquidPreset preset = preset_of(material);
+            shot.material_colours.at(i) = glm::dvec4(material.colour.value_or(preset.colour),
+                                                     material.clarity.value_or(preset.clarity));
+        }
         shot.hidden_materials |= material.visible ? 0U : 1U << i;
     }
     return shot;

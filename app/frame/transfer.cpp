@@ -14,17 +14,19 @@ namespace {
 class InteropTransfer final : public Transfer {
 public:
     InteropTransfer(CudaDevice& device, const render::ParticleBuffers& target)
-        : device_(&device), shared_(target.per_frame()) {}
+        : device_(&device), shared_(target.per_frame()), has_fields_(target.has_fields) {}
 
     void lend(const Use& use) override {
         const SharedBuffers::Mapping mapping = shared_.map(device_->stream());
         use({mapping.pointer<uint32_t>(0), mapping.pointer<uint32_t>(1),
-             mapping.pointer<DrawnSphere>(2), mapping.pointer<Motion>(3)});
+             mapping.pointer<DrawnSphere>(2), mapping.pointer<Motion>(3),
+             has_fields_ ? mapping.pointer<DrawnFields>(4) : nullptr});
     }
 
 private:
     CudaDevice* device_;
     SharedBuffers shared_;
+    bool has_fields_;
 };
 #endif
 
@@ -44,18 +46,22 @@ public:
     CopyTransfer(Device& device, const render::ParticleBuffers& target)
         : device_(&device), target_(&target), cells_(device, target.room),
           indices_(device, target.room), spheres_(device, target.room),
-          motions_(device, target.room) {
+          motions_(device, target.room), fields_(device, target.has_fields ? target.room : 0) {
         if (device.backend() != Backend::cpu) {
             staging_.emplace(device, spheres_.bytes(), Memory::host_visible);
         }
     }
 
     void lend(const Use& use) override {
-        use({cells_.data(), indices_.data(), spheres_.data(), motions_.data()});
+        use({cells_.data(), indices_.data(), spheres_.data(), motions_.data(),
+             target_->has_fields ? fields_.data() : nullptr});
         upload(cells_, target_->cells);
         upload(indices_, target_->indices);
         upload(spheres_, target_->spheres);
         upload(motions_, target_->motions);
+        if (target_->has_fields) {
+            upload(fields_, target_->fields);
+        }
     }
 
 private:
@@ -75,6 +81,7 @@ private:
     Array<uint32_t> indices_;
     Array<DrawnSphere> spheres_;
     Array<Motion> motions_;
+    Array<DrawnFields> fields_;
     std::optional<Array<std::byte>> staging_;
 };
 

@@ -76,6 +76,22 @@ void draw_toolbar(Workbench& bench, MouseTool& tool) {
                bench.recording())) {
         toggle_recording(bench);
     }
+    if (const Scene& scene = bench.player().scene(); scene.simulation.model == Model::liquid) {
+        gap();
+        for (const std::string view : {"Surface", "pressure", "speed"}) {
+            const bool shown =
+                scene.look.surface ? view == "Surface" : view == name_of(scene.look.colour_by);
+            if (button(view.c_str(),
+                       view == "Surface" ? "Draw the liquid's surface"
+                                         : "Draw its particles, coloured by this",
+                       shown)) {
+                bench.edit(view == "Surface"
+                               ? Changes{{"look.surface", true}}
+                               : Changes{{"look.surface", false}, {"look.colour_by", view}});
+            }
+            ImGui::SameLine(0, em(0.15F));
+        }
+    }
     if (bench.making_test()) {
         gap();
         text("Making the test…", colours::changed);

@@ -35,7 +35,7 @@ std::vector<PlacedHandle> place_handles(const Player& player) {
     const Scene& scene = player.scene();
     const glm::dvec3 middle = middle_of(scene);
     std::vector<PlacedHandle> placed;
-    for (const auto& [entry, label, shape] : handles_of(scene)) {
+    for (const auto& [entry, label, shape, point] : handles_of(scene)) {
         // The walls come first.
         if (placed.size() < player.facts().walls.size()) {
             const FrameFacts::WallFacts& wall = player.facts().walls[placed.size()];
@@ -44,9 +44,9 @@ std::vector<PlacedHandle> place_handles(const Player& player) {
                               shape->offset,
                               wall.pose.pivot + shape->offset - wall.offset - middle,
                               {}});
-        } else if (shape->plane_point) {
+        } else if (point) {
             placed.push_back(
-                {entry, label, shape->offset, shape->plane_point.value() + shape->offset - middle, {}});
+                {entry, label, shape->offset, point.value() + shape->offset - middle, {}});
         } else {
             const Region region = Region::of(*shape, scene.domain);
             placed.push_back({entry, label, shape->offset, region.middle() - middle,

@@ -53,7 +53,7 @@ void Interface::draw_add_menu() {
             })) {
             viewport_.tool = MouseTool::move;
         }
-        landmark(addition.name);
+        landmark("add " + addition.name);
     }
     ImGui::Separator();
     dim_text("For a mesh, open or drop an STL or OBJ file.");

@@ -262,6 +262,9 @@ void MonitorPanel::draw(Workbench& bench) {
     if (ImGui::CollapsingHeader("Particles", ImGuiTreeNodeFlags_DefaultOpen)) {
         draw_count(bench);
         const Monitors& it = player.monitors();
+        if (player.scene().simulation.model == Model::liquid) {
+            draw_monitor("Compression, %", {{"most ", &it.compression}}, 0.035F);
+        }
         draw_monitor("Energy, J", {{"kinetic ", &it.kinetic_energy}, {"total ", &it.total_energy}},
                      0.07F);
         draw_monitor("In a cell", {{"mean ", &it.mean_occupancy}, {"most ", &it.fullest_cell}},

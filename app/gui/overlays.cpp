@@ -24,6 +24,9 @@ void draw_backing(glm::vec2 min, glm::vec2 max) {
 void draw_legend(const Player& player, const Rectangle& place) {
     const Scene& scene = player.scene();
     const render::Shot shot = shot_of(scene, player.facts(), {1, 1}, Quality::low);
+    if (shot.surface) {
+        return;
+    }
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const glm::vec2 corner = glm::vec2(place.min.x, place.max.y) + glm::vec2(em(1.1F), -em(1.1F));
     if (const std::optional<ColourScale> scale = colour_scale(scene, player.facts())) {

@@ -84,7 +84,7 @@ bool is_consistent(const SavedRun& run) {
         run.moment.emitters.size() != run.script.emitters.size() ||
         run.moment.readings.size() != run.script.gauges.size() ||
         particles.motions.size() != particles.size() ||
-        particles.extras.size() != (particles.has_extras ? particles.size() : 0)) {
+        particles.extras.size() != (particles.has_extras() ? particles.size() : 0)) {
         return false;
     }
     std::vector<uint32_t> ids;
@@ -125,7 +125,7 @@ Checkpoint unpack(const SectionFile& file, const fs::path& path) {
 
     visit_arrays(run, [&](const std::string& name, auto& values) { file.read(name, values); });
     run.particles.next_id = header.at("next_id");
-    run.particles.has_extras = traits_of(run.script).has_extras;
+    run.particles.extras_are = traits_of(run.script).extras;
     Moment& moment = run.moment;
     moment.departures = {header.value("left", uint64_t{0}), header.value("sunk", uint64_t{0})};
     moment.frame = header.at("frame");

@@ -14,10 +14,13 @@ std::vector<std::pair<Column, Precision>> columns_for(const Particles& particles
     for (int axis = 0; axis < 3 && scene.simulation.model == Model::grains; ++axis) {
         columns.emplace_back(Column::wx + axis, Precision::single);
     }
+    if (particles.extras_are == Extras::liquid) {
+        columns.insert(columns.end(),
+                       {{Column::density, Precision::full}, {Column::pressure, Precision::single}});
+    }
     columns.emplace_back(Column::radius, Precision::single);
     const auto own_mass = [&](const Kind& it) {
-        const double density = scene.materials[it.material].density.value_or(default_density);
-        return it.inverse_mass != make_kind(it.radius, density, 0, false).inverse_mass;
+        return it.inverse_mass != make_kind(scene, it.radius, it.material, false).inverse_mass;
     };
     if (std::ranges::any_of(particles.kinds, own_mass)) {
         columns.emplace_back(Column::mass, Precision::full);
@@ -46,7 +49,14 @@ Rows rows_of(const Particles& particles, const Scene& scene, std::optional<size_
     rows.box = {scene.domain.min, scene.domain.max};
     rows.periodic = {scene.domain.is_periodic(0), scene.domain.is_periodic(1),
                      scene.domain.is_periodic(2)};
-    rows.at = [&particles, slots,
+    std::vector<double> densities;
+    for (const Material& it : scene.materials) {
+        densities.push_back(density_of(scene, it));
+    }
+    const bool is_liquid = particles.extras_are == Extras::liquid && !particles.kinds.empty();
+    rows.at = [&particles, slots, densities,
+               law = is_liquid ? std::optional(make_liquid_law(scene, particles.kinds[0].radius))
+                               : std::nullopt,
                coordinates = Coordinates::spanning(rows.box.min, rows.box.max)](size_t row) {
         const uint32_t slot = (*slots)[row];
         const glm::dvec3 position = coordinates.to_metres(particles.places[slot].point);
@@ -59,7 +69,11 @@ Rows rows_of(const Particles& particles, const Scene& scene, std::optional<size_
         for (int axis = 0; axis < 3; ++axis) {
             set(Column::x + axis, position[axis]);
             set(Column::vx + axis, particles.motions[slot].velocity[axis]);
-            set(Column::wx + axis, particles.has_extras ? particles.extras[slot][axis] : 0);
+            set(Column::wx + axis, particles.spin(slot)[axis]);
+        }
+        if (law) {
+            set(Column::density, densities[kind.material] * (1.0 + particles.extras[slot].w));
+            set(Column::pressure, law->pressure(particles.extras[slot].w));
         }
         set(Column::radius, kind.radius);
         set(Column::mass, 1.0 / kind.inverse_mass);

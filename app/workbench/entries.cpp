@@ -73,7 +73,8 @@ void add_wall(Scene& scene, Form form) {
 void add_emitter(Scene& scene, double radius) {
     const Frame frame(scene);
     Emitter& emitter = append(scene, &Scene::emitters, "emitter");
-    emitter.radius = std::stod(std::format("{:.3g}", radius));
+    (scene.simulation.model == Model::liquid ? emitter.spacing : emitter.radius) = std::stod(
+        std::format("{:.6g}", scene.simulation.model == Model::liquid ? 2 * radius : radius));
     const double half = frame.rounded(std::max(frame.length(0.06), 3 * radius));
     emitter.box_min = frame.rounded(frame.at(0.5, 0.5, 0.98) - glm::dvec3(half, half, 2 * half));
     emitter.box_max = frame.rounded(frame.at(0.5, 0.5, 0.98) + glm::dvec3(half, half, 0));
@@ -94,6 +95,8 @@ void add_gauge(Scene& scene, Quantity quantity) {
         gauge.wall = scene.walls.empty() || scene.walls.back().name.empty()
                          ? gauge.wall
                          : scene.walls.back().name;
+    } else if (quantity >= Quantity::height) {
+        gauge.point = frame.at(quantity == Quantity::front ? 0 : 0.5, 0.5, 0);
     } else if (quantity == Quantity::flow) {
         gauge.plane_point = frame.at(0.5, 0.5, 0.25);
         gauge.plane_normal = {0, 0, -1};
@@ -173,10 +176,14 @@ std::vector<Handle> handles_of(const Scene& scene) {
                                         size_t /*limit*/) {
         if constexpr (std::is_base_of_v<Shape, Entry> && !std::is_same_v<Entry, Fill>) {
             for (size_t i = 0; i < entries.size(); ++i) {
-                if (form_of(entries[i]) != Form::domain) {
+                std::optional<glm::dvec3> point = entries[i].plane_point;
+                if constexpr (std::is_same_v<Entry, Gauge>) {
+                    point = point ? point : entries[i].point;
+                }
+                if (point || form_of(entries[i]) != Form::domain) {
                     const std::string entry = std::format("{}.{}", list, i);
-                    handles.push_back(
-                        {entry, entries[i].name.empty() ? entry : entries[i].name, &entries[i]});
+                    handles.push_back({entry, entries[i].name.empty() ? entry : entries[i].name,
+                                       &entries[i], point});
                 }
             }
         }

@@ -28,6 +28,7 @@ struct Handle {
     std::string entry;
     std::string label;
     const Shape* shape;
+    std::optional<glm::dvec3> point; ///< Where it is held, if it has no volume.
 };
 
 std::vector<Handle> handles_of(const Scene& scene);

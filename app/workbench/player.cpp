@@ -149,6 +149,7 @@ void Player::end_frame() {
     monitors_.mean_occupancy.add(simulation.size() /
                                  std::max<double>(statistics_.occupied_cells, 1));
     monitors_.fullest_cell.add(statistics_.fullest_cell);
+    monitors_.compression.add(100 * statistics_.top_strain);
     const std::vector<Channel> channels = channels_of(scene_);
     monitors_.gauges.resize(channels.size());
     for (size_t i = 0; i < channels.size(); ++i) {

@@ -32,6 +32,7 @@ struct Monitors {
     Series particles;
     Series mean_occupancy;
     Series fullest_cell;
+    Series compression; ///< Per cent; the most in a liquid.
 
     struct GaugeSeries {
         Series value;

@@ -14,7 +14,7 @@ namespace {
 constexpr double notice_seconds = 5;
 constexpr double disk_check_seconds = 0.25;
 
-bool goes_by_count(const Fill& fill) { return fill.count && !fill.radius; }
+bool goes_by_count(const Fill& fill) { return fill.count && !largest_radius(fill); }
 
 /// The changes that need a restart, or those that do not.
 Changes those_that(bool need_restart, Changes changes, const Scene& scene) {
@@ -67,6 +67,13 @@ std::vector<std::string> counts_to_suit(const Platform& platform, const Scene& s
     const bool on_cpu = device.backend() == Backend::cpu;
     double total =
         (on_cpu ? 6e3 : 1e6) * std::pow(device.processors() / (on_cpu ? 2.0 : 132.0), 0.75);
+    if (scene.simulation.model == Model::liquid) {
+        // A liquid costs far more for each particle, so its scenes are only ever made smaller.
+        if (!on_cpu || scene.fills.size() != 1 || !goes_by_count(scene.fills[0])) {
+            return {};
+        }
+        total = std::min(total, static_cast<double>(scene.fills[0].count.value()));
+    }
     if (platform.context && platform.context->info().software) {
         total = std::min(total, 5e4);
     }

@@ -17,7 +17,7 @@ public:
         : device_(&device), space_(setup.scene->domain), kinds_(setup.particles->kinds),
           device_kinds_(device, kinds_), any_frozen_(std::ranges::any_of(kinds_, &Kind::frozen)),
           search_(search_for(*setup.scene, limiting_kinds(kinds_))),
-          physics_(make_physics(device, setup)), state_(device, traits_of(*setup.scene).has_extras),
+          physics_(make_physics(device, setup)), state_(device, traits_of(*setup.scene).extras),
           spare_(device), control_(device, 1), walls_(device, setup),
           ordering_(device, state_, spare_, setup, search_), listing_(device, state_, search_),
           meters_(device, state_, setup, device_kinds_.data()), statistics_(device),
@@ -78,7 +78,8 @@ public:
     void write(const FrameBuffers& buffers) override {
         ordering_.write_keys(buffers.cells, buffers.indices, !in_mid_frame_);
         if (buffers.spheres != nullptr) {
-            device_->for_each("write", state_.size, DrawParticles{observed(), buffers});
+            device_->for_each("write", state_.size,
+                              DrawParticles{observed(), state_.cold.rates.data(), buffers});
         }
     }
     void sort(SortMethod method, const FrameBuffers& buffers) override {
@@ -98,7 +99,7 @@ public:
     void save(std::unique_ptr<Snapshot>& snapshot) override {
         settle();
         if (dynamic_cast<EngineState*>(snapshot.get()) == nullptr) {
-            snapshot = std::make_unique<EngineState>(*device_, state_.has_extras);
+            snapshot = std::make_unique<EngineState>(*device_, state_.extras_are);
         }
         dynamic_cast<EngineState&>(*snapshot).copy_from(state_);
     }
@@ -120,8 +121,8 @@ public:
                             std::vector<Motion>(size()),
                             {},
                             0,
-                            state_.has_extras,
-                            std::vector<glm::vec4>(state_.has_extras ? size() : 0)};
+                            state_.extras_are,
+                            std::vector<glm::vec4>(state_.extras_are != Extras::none ? size() : 0)};
         device_->download(particles.places.data(), unpacked.places, size() * sizeof(Place));
         device_->download(particles.motions.data(), unpacked.motions, size() * sizeof(Motion));
         device_->download(particles.extras.data(), unpacked.extras,
@@ -158,7 +159,8 @@ public:
 
 private:
     [[nodiscard]] Observed observed() const {
-        return {space_, state_.hot.view(), state_.cold.tags.data(), device_kinds_.data()};
+        return {space_, state_.hot.view(), state_.cold.tags.data(), device_kinds_.data(),
+                state_.extras_are};
     }
 
     /// Into the spare arrays, which hold nothing between passes.

@@ -28,7 +28,11 @@ std::vector<Level> make_levels(const Coordinates& coordinates, const Search& sea
         const double reach =
             (2.0 * search.pair_reach * top + search.margin) / search.cells_per_reach;
         const HashGrid grid = HashGrid::tiling(coordinates, reach, particles, table_size);
-        levels.push_back({grid, grid.scale >> (subcell_bits + 1), keys, top});
+        const glm::uvec3 cells = grid.scale >> (subcell_bits + 1);
+        const bool in_storage_order = grid.stride_y >= cells.x &&
+                                      grid.stride_z >= uint64_t{grid.stride_y} * cells.y &&
+                                      uint64_t{grid.stride_z} * cells.z <= grid.mask + 1;
+        levels.push_back({grid, cells, keys, top, !in_storage_order});
         keys += grid.key_limit;
     }
     return levels;

@@ -88,6 +88,12 @@ struct ListNeighbours {
         }
 
         TUMBLE_PORTABLE void operator()(uint32_t other) {
+            if (kept == 0 || !was_kept(other)) {
+                writer.add(other);
+            }
+        }
+
+        [[nodiscard]] TUMBLE_PORTABLE bool was_kept(uint32_t other) const {
             bool known = false;
             TUMBLE_UNROLL
             for (const uint32_t slot : latest) {
@@ -97,9 +103,7 @@ struct ListNeighbours {
                 known = writer.list.entries[writer.row.first + k * writer.stride] ==
                         (other | ListView::touching);
             }
-            if (!known) {
-                writer.add(other);
-            }
+            return known;
         }
     };
 

@@ -15,6 +15,7 @@ template <class GaugeType> struct FeedGauge {
     const Core* before;
     const Tag* tags;
     const Kind* kinds;
+    Extras extras;
     uint32_t materials; ///< One bit for each that counts.
     Deposit deposit;
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
@@ -22,7 +23,7 @@ template <class GaugeType> struct FeedGauge {
         if ((materials >> kind.material & 1U) != 0) {
             gauge({coordinates.to_metres(hot.cores[slot].point),
                    coordinates.to_metres(before[slot].point), kind.radius, 1.0 / kind.inverse_mass,
-                   kind.material, glm::vec4(hot.turns[slot].spin, 0)},
+                   kind.material, extra_of(hot.flows[slot], hot.turns[slot], extras)},
                   {deposit.sums + size_t{slot % sum_stripes} * sums_per_meter, deposit.bins});
         }
     }
@@ -154,6 +155,7 @@ private:
                             before,
                             state_->cold.tags.data(),
                             kinds_,
+                            state_->extras_are,
                             material.empty() ? ~0U : 1U << find_material(scene, material, ""),
                             {sums_.data() + (walls_ + i) * meter_size, bins_.data()}});
     }

@@ -12,6 +12,7 @@ struct Observed {
     HotView hot;
     const Tag* tags;
     const Kind* kinds;
+    Extras extras;
 
     [[nodiscard]] TUMBLE_PORTABLE Place place(uint32_t slot) const {
         return {space.wrapped(hot.cores[slot].point), tags[slot].kind};
@@ -23,12 +24,17 @@ struct Observed {
 
 struct DrawParticles {
     Observed state;
+    const Rates* rates;
     FrameBuffers buffers;
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
         const Place place = state.place(slot);
         buffers.spheres[slot] = DrawnSphere::of(state.space.offset(place.point, glm::ivec3(0)),
                                                 state.kinds[place.kind]);
         buffers.motions[slot] = state.motion(slot);
+        if (buffers.fields != nullptr) {
+            buffers.fields[slot] =
+                DrawnFields::of(state.hot.flows[slot].inverse_mass, rates[slot].second.x);
+        }
     }
 };
 
@@ -40,7 +46,7 @@ struct UnpackParticles {
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
         places[slot] = state.place(slot);
         motions[slot] = state.motion(slot);
-        extras[slot] = glm::vec4(state.hot.turns[slot].spin, 0);
+        extras[slot] = extra_of(state.hot.flows[slot], state.hot.turns[slot], state.extras);
     }
 };
 
@@ -52,12 +58,14 @@ struct EngineStatistics {
     TUMBLE_PORTABLE Statistics operator[](uint32_t slot) const {
         const Place place = state.place(slot);
         const Kind kind = state.kinds[place.kind];
-        const glm::vec3 spin = state.hot.turns[slot].spin;
+        const glm::vec3 spin =
+            state.extras == Extras::spin ? state.hot.turns[slot].spin : glm::vec3(0);
         Statistics own =
             statistics_of(place, state.hot.flows[slot].velocity, kind, gravity_per_step,
                           slot < sorted ? tallies[slot].ticket : no_slot);
         own.kinetic_energy +=
             0.2F * kind.radius * kind.radius * glm::dot(spin, spin) / kind.inverse_mass;
+        own.top_strain = extra_of(state.hot.flows[slot], state.hot.turns[slot], state.extras).w;
         return own;
     }
 };

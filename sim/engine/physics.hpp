@@ -125,8 +125,12 @@ template <class DeviceType>
 std::unique_ptr<Physics> make_grains_physics(DeviceType& device, const SolverSetup& setup);
 
 template <class DeviceType>
+std::unique_ptr<Physics> make_liquid_physics(DeviceType& device, const SolverSetup& setup);
+
+template <class DeviceType>
 std::unique_ptr<Physics> make_physics(DeviceType& device, const SolverSetup& setup) {
-    constexpr std::array all{make_spheres_physics<DeviceType>, make_grains_physics<DeviceType>};
+    constexpr std::array all{make_spheres_physics<DeviceType>, make_grains_physics<DeviceType>,
+                             make_liquid_physics<DeviceType>};
     return all.at(static_cast<size_t>(setup.scene->simulation.model))(device, setup);
 }
 

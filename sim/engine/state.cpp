@@ -24,10 +24,12 @@ void EngineState::append(const Particles& particles, std::span<const Kind> kinds
     std::vector<Tag> tags;
     for (uint32_t i = 0; i < particles.size(); ++i) {
         const Kind& kind = kinds[particles.places[i].kind];
+        const glm::vec4 extra = extras_are != Extras::none ? particles.extras.at(i) : glm::vec4(0);
         cores.push_back({particles.places[i].point, kind.radius});
-        flows.push_back({particles.motions[i].velocity, kind.frozen != 0 ? 0 : kind.inverse_mass});
-        turns.push_back(
-            {has_extras ? glm::vec3(particles.extras.at(i)) : glm::vec3(0), kind.material});
+        flows.push_back({particles.motions[i].velocity, extras_are == Extras::liquid ? extra.w
+                                                        : kind.frozen != 0 ? 0
+                                                                           : kind.inverse_mass});
+        turns.push_back({extra, kind.material});
         tags.push_back(
             {particles.motions[i].id, particles.places[i].kind, is_listed ? i : no_slot});
     }
@@ -81,7 +83,7 @@ void EngineState::upload_contacts(const Particles& particles) {
 }
 
 void EngineState::copy_from(const EngineState& other) {
-    has_extras = other.has_extras;
+    extras_are = other.extras_are;
     size = other.size;
     hot.cores.assign(other.hot.cores, size);
     hot.flows.assign(other.hot.flows, size);
@@ -111,15 +113,15 @@ Particles EngineState::download() const {
     const std::vector<Turn> turns = hot.turns.download(size);
     const std::vector<Tag> tags = cold.tags.download(size);
     Particles particles;
-    particles.has_extras = has_extras;
+    particles.extras_are = extras_are;
     for (uint32_t slot = 0; slot < size; ++slot) {
         particles.places.push_back({cores[slot].point, tags[slot].kind});
         particles.motions.push_back({flows[slot].velocity, tags[slot].id});
-        if (has_extras) {
-            particles.extras.emplace_back(turns[slot].spin, 0);
+        if (particles.has_extras()) {
+            particles.extras.push_back(extra_of(flows[slot], turns[slot], extras_are));
         }
     }
-    if (has_extras) {
+    if (particles.has_extras()) {
         particles.rates = cold.rates.download(size);
     }
     if (lists.layout.planes > 0) {

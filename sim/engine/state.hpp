@@ -59,8 +59,8 @@ struct ListArrays {
 
 class EngineState final : public Snapshot {
 public:
-    EngineState(Device& device, bool extras)
-        : has_extras(extras), hot(device), cold(device), lists(device), slot_now(device, 0) {}
+    EngineState(Device& device, Extras extras)
+        : extras_are(extras), hot(device), cold(device), lists(device), slot_now(device, 0) {}
 
     /// Into an empty state, with what its steps remember.
     void upload(const Particles& particles);
@@ -73,7 +73,7 @@ public:
     /// It must have been sorted since its lists were built.
     [[nodiscard]] Particles download() const override;
 
-    bool has_extras;
+    Extras extras_are;
     uint32_t size = 0;
     HotArrays hot;
     SlotArrays cold;

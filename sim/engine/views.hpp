@@ -15,7 +15,7 @@ struct alignas(16) Core {
 
 struct alignas(16) Flow {
     glm::vec3 velocity;
-    float inverse_mass; ///< Zero if it is frozen.
+    float inverse_mass; ///< Zero if it is frozen. A liquid keeps its strain here.
 };
 
 struct alignas(16) Turn {
@@ -33,6 +33,10 @@ struct alignas(16) Turn {
         word = ((std::bit_cast<uint32_t>(travelled() + distance) + 31U) & ~31U) | material();
     }
 };
+
+TUMBLE_PORTABLE glm::vec4 extra_of(const Flow& flow, const Turn& turn, Extras extras) {
+    return {turn.spin, extras == Extras::liquid ? flow.inverse_mass : 0};
+}
 
 struct Mover {
     Core core;

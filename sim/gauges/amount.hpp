@@ -27,10 +27,12 @@ struct PackingGauge : GaugeDefaults {
     static constexpr std::string_view unit = {};
     Region region;
     double volume;
+    double filling; ///< A particle's volume over its sphere's.
 
     explicit PackingGauge(const GaugeSetting& setting)
         : region(setting.region()),
-          volume((region.form == Form::box ? setting.bounds() : region).volume()) {
+          volume((region.form == Form::box ? setting.bounds() : region).volume()),
+          filling(setting.scene.simulation.model == Model::liquid ? 8 / sphere_volume(1) : 1) {
         // A box that reaches a periodic face goes on beyond it, and holds all of a sphere there.
         const Domain& domain = setting.scene.domain;
         for (int axis = 0; axis < 3 && region.form == Form::box; ++axis) {
@@ -45,7 +47,7 @@ struct PackingGauge : GaugeDefaults {
     TUMBLE_PORTABLE void operator()(const Sample& it, const Deposit& deposit) const {
         const double depth = fmin(-region.distance(it.position) / it.radius, 1.0);
         if (depth > -1 && volume > 0) {
-            deposit.sums->add(sphere_volume(it.radius) / volume *
+            deposit.sums->add(filling * sphere_volume(it.radius) / volume *
                               (2 + depth * (3 - depth * depth)) / 4);
         }
     }

@@ -79,6 +79,8 @@ struct Collected {
 struct GaugeDefaults {
     static constexpr Feed feed = Feed::state;
     static constexpr int components = 1;
+    static constexpr bool has_point = false;
+    static constexpr bool needs_liquid = false;
     [[nodiscard]] static size_t bins() { return 0; }
 };
 

@@ -51,6 +51,19 @@ void validate_gauge(const Scene& scene, const Gauge& gauge, const std::string& k
     const Feed feed =
         with_type(gauge.measure, []<class Type>(std::type_identity<Type>) { return Type::feed; });
     find_material(scene, gauge.material, key + ".material");
+    with_type(gauge.measure, [&]<class Type>(std::type_identity<Type>) {
+        if (Type::needs_liquid && scene.simulation.model != Model::liquid) {
+            throw ParameterError(key + ".measure", "is for a liquid");
+        }
+        if (Type::has_point != gauge.point.has_value()) {
+            throw ParameterError(
+                key + ".point",
+                "height, pressure and front need a point, and nothing else takes one");
+        }
+    });
+    if (!(glm::length(gauge.direction) > 0)) {
+        throw ParameterError(key + ".direction", "must not be zero");
+    }
     if (feed == Feed::wall) {
         gauged_wall(scene, gauge, key);
     }

@@ -4,13 +4,14 @@
 #include "sim/gauges/amount.hpp"
 #include "sim/gauges/load.hpp"
 #include "sim/gauges/mixing.hpp"
+#include "sim/gauges/probes.hpp"
 #include "sim/gauges/slope.hpp"
 
 namespace tumble {
 
 /// In the order of `Quantity`.
 using AnyGauge = std::variant<MassGauge, PackingGauge, FlowGauge, ForceGauge, TorqueGauge,
-                              SlopeGauge, MixingGauge>;
+                              SlopeGauge, MixingGauge, HeightGauge, PressureGauge, FrontGauge>;
 
 AnyGauge make_gauge(const GaugeSetting& setting);
 

@@ -81,7 +81,7 @@ template <ContactLaw Law, bool Full> struct GrainLaw {
     static TUMBLE_PORTABLE bool act(const GrainPair& pair, const Meeting& it, float time,
                                     History& history, glm::vec3& force, glm::vec3& torque) {
         float size =
-            hertz ? quick_sqrt(it.radius * fmaxf(it.overlap, 0)) : 1; // The contact's radius.
+            hertz ? quick_sqrt(it.radius * larger(it.overlap, 0)) : 1; // The contact's radius.
         float elastic = pair.normal_stiffness * size * it.overlap;
         float pull_off = 0;
         if (Full && hertz && pair.cohesion > 0) {
@@ -135,7 +135,7 @@ template <ContactLaw Law, bool Full> struct GrainLaw {
 
     /// The larger root of x⁴ - x = `depth`, by Newton's method from above it.
     static TUMBLE_PORTABLE float jkr_root(float depth) {
-        float x = quick_sqrt(quick_sqrt(depth + 1 + quick_sqrt(quick_sqrt(fmaxf(depth, 0)))));
+        float x = quick_sqrt(quick_sqrt(depth + 1 + quick_sqrt(quick_sqrt(larger(depth, 0)))));
         for (int round = 0; round < (depth < 0 ? 8 : 3); ++round) {
             const float cube = x * x * x;
             x -= quick_divide(cube * x - x - depth, 4 * cube - 1);

@@ -177,6 +177,6 @@ std::vector<GrainPair> grain_pairs(const Scene& scene) {
     return pairs;
 }
 
-ModelTraits grains_traits() { return {automatic, longest_step, search, true, 800}; }
+ModelTraits grains_traits() { return {automatic, longest_step, search, Extras::spin, 800}; }
 
 } // namespace tumble

@@ -13,14 +13,15 @@ public:
     PlacedRows(const Scene& scene, size_t position)
         : scene_(&scene), position_(position), fill_(&scene.fills[position]),
           table_(fill_->file.points()), transform_(fill_->file.transform()),
-          material_(material_of(scene, position)), copies_(fill_->repeat),
-          by_type_(fill_->material.empty() && scene.materials.size() > 1 &&
-                   table_->has(Column::type)) {
+          material_(material_of(scene, position)), radius_(largest_radius(*fill_)),
+          copies_(fill_->repeat), by_type_(fill_->material.empty() && scene.materials.size() > 1 &&
+                                           table_->has(Column::type)) {
         if (glm::dvec3(copies_) != fill_->repeat) {
             refuse("repeat", "expected three whole numbers");
         }
-        if (!fill_->radius && !table_->has(Column::radius) && table_->size() > 0) {
-            refuse("radius", std::format("{} gives no radius or diameter, so the fill needs one",
+        if (!radius_ && !table_->has(Column::radius) && table_->size() > 0) {
+            refuse("radius", std::format("{} gives no radius or diameter, so the fill needs one, "
+                                         "or for a liquid a spacing",
                                          fill_->file.path));
         }
         if (!fill_->frozen_types.values.empty() && !table_->has(Column::type)) {
@@ -64,6 +65,15 @@ public:
     }
 
     [[nodiscard]] glm::vec4 extra(size_t row) const {
+        if (scene_->simulation.model == Model::liquid) {
+            const double rest = density_of(*scene_, scene_->materials[kind(row).material]);
+            const double strain = table_->at(Column::density, row, rest) / rest - 1;
+            if (std::abs(strain) > 0.3) {
+                refuse_row(row,
+                           std::format("the density is far from the material's, {} kg/m³", rest));
+            }
+            return {0, 0, 0, strain};
+        }
         const glm::dvec3 own = table_->vector_at(Column::wx, row);
         const bool plain = fill_->file.rotation == glm::dvec3(0) && fill_->spin == glm::dvec3(0);
         return {plain ? own : transform_ * own / fill_->file.scale + fill_->spin, 0};
@@ -78,13 +88,16 @@ public:
                                         type, scene_->materials.size()));
         }
         const size_t material = by_type_ ? static_cast<size_t>(type) - 1 : material_;
-        const std::optional<double> density = scene_->materials[material].density;
+        const bool has_own_mass =
+            !scene_->materials[material].density && scene_->simulation.model != Model::liquid;
         Kind kind =
-            make_kind(fill_->radius.value_or(scale * table_->at(Column::radius, row)),
-                      density.value_or(table_->at(Column::density, row, default_density)), material,
+            make_kind(*scene_, radius_.value_or(scale * table_->at(Column::radius, row)), material,
                       fill_->frozen || table_->at(Column::frozen, row) != 0 ||
-                          std::ranges::count(fill_->frozen_types.values, type) > 0);
-        if (!density && !fill_->radius && table_->has(Column::mass)) {
+                          std::ranges::count(fill_->frozen_types.values, type) > 0,
+                      has_own_mass && table_->has(Column::density)
+                          ? std::optional(table_->at(Column::density, row))
+                          : std::nullopt);
+        if (has_own_mass && !radius_ && table_->has(Column::mass)) {
             kind.inverse_mass =
                 static_cast<float>(1 / (table_->at(Column::mass, row) * scale * scale * scale));
         }
@@ -121,6 +134,7 @@ private:
     const PointTable* table_;
     glm::dmat3 transform_;
     size_t material_;
+    std::optional<double> radius_;
     glm::uvec3 copies_;
     bool by_type_;
     glm::dvec3 pitch_{0};

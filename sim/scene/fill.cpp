@@ -232,8 +232,7 @@ std::vector<Kind> kinds_of(const Scene& scene, const Source& source, const std::
     std::vector<Kind> kinds;
     kinds.reserve(sizes.radii.size());
     for (const double radius : sizes.radii) {
-        kinds.push_back(make_kind(
-            radius, scene.materials[material].density.value_or(default_density), material, frozen));
+        kinds.push_back(make_kind(scene, radius, material, frozen));
     }
     return kinds;
 }

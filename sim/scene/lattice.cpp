@@ -28,7 +28,7 @@ SiteRow in_own(const Pose& pose, const SiteRow& row) {
 Room::Room(const Scene& scene, const Source& source, const std::string& key, const WallSet& walls,
            const std::vector<WallState>& states, uint32_t frame, std::span<const Region> taken)
     : region_(Region::of(source, scene.domain)), domain_{scene.domain.min, scene.domain.max},
-      jitter_(source.jitter), may_overlap_(scene.simulation.model != Model::grains),
+      jitter_(source.jitter), model_(scene.simulation.model), may_overlap_(model_ != Model::grains),
       seed_(static_cast<uint32_t>(scene.simulation.seed)) {
     bounds_ = region_.bounds_within(domain_);
     if (form_of(source) == Form::file) {
@@ -76,9 +76,12 @@ Lattice Room::lattice(double radius) const {
     const double pitch = 2 * radius * (may_overlap_ ? 1 : 1 + jitter_);
     const glm::dvec3 span = bounds_.max - bounds_.min - 2 * radius;
     const glm::dvec3 gaps = glm::clamp(glm::floor(span / pitch + slack), -1.0, 1e9);
-    const bool centred = region_.form != Form::box || !may_overlap_;
-    return {bounds_.min + radius + (span - gaps * pitch) * (centred ? 0.5 : 0.0), gaps + 1.0, pitch,
-            radius, jitter_ * radius};
+    // A liquid stands on the bottom of its box.
+    const glm::dvec3 shift = region_.form != Form::box || !may_overlap_
+                                 ? glm::dvec3(0.5)
+                                 : glm::dvec3(0.5, 0.5, 0) * (model_ == Model::liquid ? 1.0 : 0.0);
+    return {bounds_.min + radius + (span - gaps * pitch) * shift, gaps + 1.0, pitch, radius,
+            jitter_ * radius};
 }
 
 void Room::mark_row(const Lattice& lattice, uint32_t y, uint32_t z,
@@ -107,7 +110,7 @@ uint64_t Room::visit_sites(const Lattice& lattice, uint64_t limit,
                            const std::function<void(glm::uvec3)>& visit) const {
     // A count that leaves room over fills a box of soft spheres from one side, and all else from
     // below.
-    const int slow = may_overlap_ && barriers_.empty() ? 1 : 2;
+    const int slow = model_ == Model::spheres && barriers_.empty() ? 1 : 2;
     const int middle = 3 - slow;
     std::vector<std::vector<char>> rows(lattice.shape.x > 0 ? lattice.shape[middle] : 0);
     uint64_t found = 0;

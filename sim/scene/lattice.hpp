@@ -62,7 +62,7 @@ public:
     /// Whether every site of a lattice is free.
     [[nodiscard]] bool is_plain() const;
 
-    /// A box is filled from its low corner, and anything else about its middle.
+    /// A box of soft spheres is filled from its low corner, and anything else about its middle.
     [[nodiscard]] Lattice lattice(double radius) const;
 
     /// Visits up to `limit` free sites, and returns how many there were.
@@ -91,6 +91,7 @@ private:
     std::vector<Region> obstacles_;
     std::vector<Barrier> barriers_;
     double jitter_ = 0;
+    Model model_{};
     bool may_overlap_ =
         true; ///< Soft spheres start touching; grains must not start pressed together.
     uint32_t seed_ = 0;

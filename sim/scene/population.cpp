@@ -37,9 +37,14 @@ std::vector<Kind> limiting_kinds(std::span<const Kind> kinds) {
     return limits.kinds();
 }
 
-Kind make_kind(double radius, double density, size_t material, bool frozen) {
+Kind make_kind(const Scene& scene, double radius, size_t material, bool frozen,
+               std::optional<double> density) {
     const auto stored = static_cast<float>(radius);
-    return {stored, static_cast<float>(1 / (density * sphere_volume(stored))),
+    const double volume =
+        scene.simulation.model == Model::liquid ? std::pow(2.0 * stored, 3) : sphere_volume(stored);
+    return {stored,
+            static_cast<float>(
+                1 / (density.value_or(density_of(scene, scene.materials[material])) * volume)),
             static_cast<uint32_t>(material), frozen ? 1U : 0U};
 }
 
@@ -61,7 +66,7 @@ uint32_t Population::number_of(const Kind& kind) {
 void Population::add(const Place& place, const Motion& motion, glm::vec4 extra, glm::dvec3 share) {
     particles_->places.push_back(place);
     particles_->motions.push_back(motion);
-    if (particles_->has_extras) {
+    if (particles_->has_extras()) {
         particles_->extras.push_back(extra);
     }
     particles_->next_id = std::max(particles_->next_id, motion.id + 1);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/particles.hpp"
+#include "sim/scene/scene.hpp"
 
 #include <map>
 #include <span>
@@ -21,7 +22,9 @@ private:
 
 std::vector<Kind> limiting_kinds(std::span<const Kind> kinds);
 
-Kind make_kind(double radius, double density, size_t material, bool frozen);
+/// A liquid's particle is a cube of two radii. `density` replaces the material's.
+Kind make_kind(const Scene& scene, double radius, size_t material, bool frozen,
+               std::optional<double> density = {});
 
 class Population {
 public:

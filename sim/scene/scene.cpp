@@ -1,6 +1,7 @@
 #include "sim/scene/scene.hpp"
 
 #include "sim/errors.hpp"
+#include "sim/liquid/liquid.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/walls/wall_set.hpp"
 
@@ -68,6 +69,11 @@ size_t find_material(const Scene& scene, const std::string& name, const std::str
 size_t material_of(const Scene& scene, size_t fill) {
     return find_material(scene, scene.fills.at(fill).material,
                          std::format("particles.{}.material", fill));
+}
+
+double density_of(const Scene& scene, const Material& material) {
+    return material.density.value_or(
+        scene.simulation.model == Model::liquid ? preset_of(material).density : default_density);
 }
 
 ContactLaw contact_law_of(const Scene& scene) {

@@ -15,9 +15,9 @@ constexpr size_t max_fills = 1024;
 constexpr size_t max_surroundings = 64;  ///< Of each of walls, emitters, sinks and gauges.
 constexpr double default_density = 1000; ///< kg/m³
 
-enum class Model { spheres, grains };
+enum class Model { spheres, grains, liquid };
 constexpr auto names_of(Model /*tag*/) {
-    return std::to_array<std::string_view>({"spheres", "grains"});
+    return std::to_array<std::string_view>({"spheres", "grains", "liquid"});
 }
 
 enum class Face { wall, periodic, open };
@@ -31,10 +31,10 @@ constexpr auto names_of(ToolMode /*tag*/) {
 }
 
 /// `shaders/colour.glsl` counts on this order.
-enum class ColourBy { speed, vx, vy, vz, height, radius, id, start, cell, material };
+enum class ColourBy { speed, vx, vy, vz, height, radius, id, start, cell, material, pressure };
 constexpr auto names_of(ColourBy /*tag*/) {
-    return std::to_array<std::string_view>(
-        {"speed", "vx", "vy", "vz", "height", "radius", "id", "start", "cell", "material"});
+    return std::to_array<std::string_view>({"speed", "vx", "vy", "vz", "height", "radius", "id",
+                                            "start", "cell", "material", "pressure"});
 }
 
 enum class ColourMap { viridis, plasma, inferno, cividis };
@@ -76,6 +76,13 @@ struct SpheresSettings {
     double wall_restitution{};
 };
 
+struct LiquidSettings {
+    std::optional<double> sound_speed;
+    double artificial_viscosity{};
+    double diffusion{};
+    bool hydrostatic{};
+};
+
 struct BallSettings {
     double radius{};
     glm::dvec3 position{};
@@ -111,12 +118,21 @@ template <class Number> struct ContactSettings {
     std::optional<double> rolling_damping;
 };
 
+enum class Preset { water, oil, honey };
+constexpr auto names_of(Preset /*tag*/) {
+    return std::to_array<std::string_view>({"water", "oil", "honey"});
+}
+
 struct Material : ContactSettings<double> {
     std::string name;
     std::optional<double> density;
     std::optional<ContactLaw> contact;
     double youngs_modulus{};
     double poisson_ratio{};
+    Preset preset{};
+    std::optional<double> viscosity;
+    std::optional<double> surface_tension;
+    std::optional<double> clarity;
     std::optional<glm::dvec3> colour;
     bool visible{};
 };
@@ -136,6 +152,7 @@ struct CameraSettings {
 };
 
 struct LookSettings {
+    bool surface{};
     ColourBy colour_by{};
     ColourMap colour_map{};
     std::optional<double> colour_min;
@@ -160,6 +177,7 @@ struct SceneSettings {
     SimulationSettings simulation;
     Domain domain;
     SpheresSettings spheres;
+    LiquidSettings liquid;
     BallSettings ball;
     ToolSettings tool;
     std::vector<Material> materials;
@@ -222,6 +240,9 @@ size_t find_material(const Scene& scene, const std::string& name, const std::str
 
 /// The position in `scene.materials` of what the fill is made of.
 size_t material_of(const Scene& scene, size_t fill);
+
+/// Unless a file gives its particles one of their own.
+double density_of(const Scene& scene, const Material& material);
 
 /// The first that a material names.
 ContactLaw contact_law_of(const Scene& scene);

@@ -75,11 +75,17 @@ double Sizes::mean_volume() const {
 }
 
 std::optional<double> largest_radius(const Source& source) {
+    if (source.spacing) {
+        return *source.spacing / 2;
+    }
     return source.sieve.values.empty() ? source.radius : Sizes::of(source, 0).radii.front();
 }
 
 void validate_sizes(const Source& source, const std::string& prefix) {
     const std::vector<double>& table = source.sieve.values;
+    if (source.spacing && (source.radius || !table.empty())) {
+        throw ParameterError(prefix + ".spacing", "sets the size, so leave out radius and sieve");
+    }
     if (table.empty()) {
         return;
     }

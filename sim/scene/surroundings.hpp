@@ -56,6 +56,7 @@ struct Source : Shape {
     std::string material;
     std::string inside;
     std::optional<double> radius;
+    std::optional<double> spacing;
     double size_ratio{};
     Distribution distribution{};
     Numbers sieve;
@@ -108,10 +109,10 @@ struct Wall : Shape {
 };
 
 /// `sim/gauges/gauges.hpp` lists the types in this order.
-enum class Quantity { mass, packing, flow, force, torque, slope, mixing };
+enum class Quantity { mass, packing, flow, force, torque, slope, mixing, height, pressure, front };
 constexpr auto names_of(Quantity /*tag*/) {
-    return std::to_array<std::string_view>(
-        {"mass", "packing", "flow", "force", "torque", "slope", "mixing"});
+    return std::to_array<std::string_view>({"mass", "packing", "flow", "force", "torque", "slope",
+                                            "mixing", "height", "pressure", "front"});
 }
 
 struct Gauge : Shape {
@@ -119,6 +120,8 @@ struct Gauge : Shape {
     Quantity measure{};
     std::string material;
     std::string wall;
+    std::optional<glm::dvec3> point;
+    glm::dvec3 direction{};
     std::optional<double> reach;
     std::optional<double> bin;
     double average_from{};

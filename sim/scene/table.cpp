@@ -62,6 +62,20 @@ void describe(SpheresSettings& it, const Section& table) {
         .help = "Share of its speed into a wall that a sphere bounces back with."});
 }
 
+void describe(LiquidSettings& it, const Section& table) {
+    table.add(it.sound_speed, {.name = "sound_speed", .unit = "m/s", .range = {1e-4, 1e5},
+        .slider = {1, 200}, .logarithmic = true,
+        .help = "In the densest liquid. Automatic is ten times the expected top speed, which keeps "
+                "the compression near 1%. Softer takes longer steps."});
+    table.add(it.artificial_viscosity, {.name = "artificial_viscosity", .initial = 0.01, .range = {0, 1},
+        .slider = {0, 0.2}, .help = "Monaghan's α, which calms the particles. It adds a viscosity of "
+                "about α × sound speed × spacing / 13; use 0 for a flow that real viscosity rules."});
+    table.add(it.diffusion, {.name = "diffusion", .initial = 0.1, .range = {0.02, 0.5},
+        .help = "The δ of δ-SPH, which smooths the pressure."});
+    table.add(it.hydrostatic, {.name = "hydrostatic", .initial = true, .effect = restart,
+        .help = "Whether liquid that stands on something starts with the pressure of its depth."});
+}
+
 void describe(BallSettings& it, const Section& table, const Scale& scale) {
     table.add(it.radius, {.name = "radius", .initial = 0.0, .unit = "m", .range = {0, 1e6},
         .slider = {0, 0.3 * scale.length},
@@ -110,7 +124,9 @@ void describe(CameraSettings& it, const Section& table, const Scale& scale) {
         .range = {5, 120}, .effect = picture, .help = "From the top of the picture to its bottom."});
 }
 
-void describe(LookSettings& it, const Section& table, const Scale& scale) {
+void describe(LookSettings& it, const Section& table, const Scale& scale, Model model) {
+    table.when(model == Model::liquid).add(it.surface, {.name = "surface", .initial = true, .effect = picture,
+        .help = "Draw a liquid as a surface, rather than as coloured particles."});
     table.add(it.colour_by, {.name = "colour_by", .initial = "speed", .effect = picture,
         .help = "What the colours show. Start is the starting position; cell is the hash cell."});
     table.add(it.colour_map, {.name = "colour_map", .initial = "viridis", .effect = picture,
@@ -144,11 +160,12 @@ std::vector<Parameter> parameters(Scene& scene) {
     describe(scene.domain, {rows, "domain"});
     describe(scene.spheres,
              Section(rows, "spheres").when(scene.simulation.model == Model::spheres));
+    describe(scene.liquid, Section(rows, "liquid").when(scene.simulation.model == Model::liquid));
     describe(scene.ball, {rows, "ball"}, scale);
     describe(scene.tool, {rows, "tool"}, scale);
     describe_lists(scene, rows);
     describe(scene.camera, {rows, "camera"}, scale);
-    describe(scene.look, {rows, "look"}, scale);
+    describe(scene.look, {rows, "look"}, scale, scene.simulation.model);
     return rows;
 }
 

@@ -7,6 +7,7 @@ namespace {
 struct Context {
     const Scene& scene;
     Scale scale;
+    [[nodiscard]] bool liquid() const { return scene.simulation.model == Model::liquid; }
     [[nodiscard]] bool grains() const { return scene.simulation.model == Model::grains; }
 };
 
@@ -54,7 +55,7 @@ void describe(Material& it, const Section& table, const Context& context) {
     describe_name(it.name, table, "name", "What other entries and --set call this material.");
     table.add(it.density, {.name = "density", .unit = "kg/m³", .range = {1e-3, 1e9},
         .slider = {100, 2e4}, .logarithmic = true, .effect = restart,
-        .help = "Mass per volume of one particle. Automatic is what a particle file gives, or else 1000."});
+        .help = "Mass per volume of one particle. Automatic is what a particle file gives, a liquid's preset's, or else 1000."});
     const bool hooke = contact_law_of(context.scene) == ContactLaw::hooke;
     const Section grains = table.when(context.grains());
     grains.add(it.contact, {.name = "contact", .effect = restart,
@@ -65,8 +66,17 @@ void describe(Material& it, const Section& table, const Context& context) {
     grains.when(!hooke).add(it.poisson_ratio, {.name = "poisson_ratio", .initial = 0.3, .range = {0, 0.5},
         .help = "For hertz."});
     describe_contact(it, grains, hooke);
+    const Section liquid = table.when(context.liquid());
+    liquid.add(it.preset, {.name = "preset", .initial = "water", .effect = restart,
+        .help = "For a liquid: what its automatic values are taken from."});
+    liquid.add(it.viscosity, {.name = "viscosity", .unit = "Pa s", .range = {0, 1e6}, .slider = {1e-3, 30},
+        .logarithmic = true, .help = "A liquid's dynamic viscosity."});
+    liquid.add(it.surface_tension, {.name = "surface_tension", .unit = "N/m", .range = {0, 1e4}, .slider = {0, 0.5},
+        .help = "Against the air. Automatic is the preset's if the spacing is under the capillary length, and else 0."});
+    liquid.add(it.clarity, {.name = "clarity", .unit = "m", .range = {1e-6, 1e6}, .slider = {0.005, 5},
+        .logarithmic = true, .effect = picture, .help = "The depth of liquid through which white looks like its colour."});
     table.add(it.colour, {.name = "colour", .unit = "sRGB", .range = {0, 1}, .effect = picture,
-        .help = "Shown when colouring by material. Automatic takes the next of a palette."});
+        .help = "Shown when colouring by material. Automatic is a liquid's preset's, or the next of a palette."});
     table.add(it.visible, {.name = "visible", .initial = true, .effect = picture,
         .help = "Whether particles of this material are drawn."});
 }
@@ -138,10 +148,13 @@ void describe_source(Source& it, const Section& table, const Context& context, E
     const Scale& scale = context.scale;
     describe_name(it.name, table, "name", "What --set calls it.");
     describe_name(it.material, table, "material", "The name of a material. If empty, a file's types choose, or else it is the first.");
-    table.add(it.radius, {.name = "radius", .unit = "m", .range = {1e-6, 1e3},
+    table.when(context.liquid()).add(it.spacing, {.name = "spacing", .unit = "m", .range = {2e-6, 2e3},
+        .slider = {2e-3 * scale.length, 0.1 * scale.length}, .logarithmic = true, .effect = restart,
+        .help = "Between a liquid's particles, instead of a radius. All of a scene's liquids share it."});
+    table.when(!context.liquid()).add(it.radius, {.name = "radius", .unit = "m", .range = {1e-6, 1e3},
         .slider = {1e-3 * scale.length, 0.1 * scale.length}, .logarithmic = true, .effect = restart,
         .help = "Of the largest particles. Automatic is a file's, or the largest at which a fill's count fits."});
-    table.add(it.size_ratio, {.name = "size_ratio", .initial = 1.0, .range = {1, 1e3}, .slider = {1, 10},
+    table.when(!context.liquid()).add(it.size_ratio, {.name = "size_ratio", .initial = 1.0, .range = {1, 1e3}, .slider = {1, 10},
         .effect = restart, .help = "The largest radius over the smallest."});
     table.when(it.size_ratio > 1).add(it.distribution, {.name = "distribution", .initial = "uniform", .effect = restart,
         .help = "By number, between those two. Lognormal has them three standard deviations from its median."});
@@ -171,7 +184,7 @@ void describe(Fill& it, const Section& table, const Context& context) {
         .slider = {1, 16}, .effect = restart, .help = "Copies of the file along each of its axes, side by side."});
     imported.add(it.frozen_types, {.name = "frozen_types", .initial = Numbers{}, .range = {0, 1e9},
         .effect = restart, .help = "The file's types that never move."});
-    table.add(it.frozen, {.name = "frozen", .initial = false, .effect = restart,
+    table.when(!context.liquid()).add(it.frozen, {.name = "frozen", .initial = false, .effect = restart,
         .help = "Whether these particles never move, as in a rough floor."});
     table.add(it.time, {.name = "time", .unit = "s", .range = times, .slider = {0, 30}, .effect = restart,
         .help = "When the particles appear; places that are taken by then stay empty. Automatic "
@@ -238,7 +251,11 @@ void describe(Gauge& it, const Section& table, const Context& context) {
     table.add(it.measure, {.name = "measure", .initial = "mass", .effect = restart, .help = "What it measures."});
     describe_name(it.material, table.when(!on_wall), "material", "Counts this material only; all if empty.");
     describe_name(it.wall, table.when(on_wall), "wall", "For force and torque: the name of a wall, or domain for the box.");
-    describe_solids(it, table.when(!on_wall), scale);
+    table.when(it.point.has_value()).add(it.point, {.name = "point", .unit = "m", .range = anywhere, .slider = scale.inside,
+        .effect = restart, .help = "Where pressure is read, and what a height or a front is measured from."});
+    table.when(it.measure == Quantity::front).add(it.direction, {.name = "direction", .initial = glm::dvec3(1, 0, 0),
+        .range = anywhere, .slider = {-1, 1}, .effect = restart, .help = "The way that a front advances."});
+    describe_solids(it, table.when(!on_wall && !it.point), scale);
     describe_plane(it, table, scale, "For flow: the direction that counts as forward.");
     describe_offset(it, table.when(!on_wall), scale, Effect::live);
     const Spec size{.unit = "m", .range = {1e-6, 1e6}, .slider = {0.01 * scale.length, scale.length}, .logarithmic = true};

@@ -55,7 +55,7 @@ struct Entry {
         refuse_if(!fill.file.path.empty() && fill.file.mesh() == nullptr, "file",
                   "the file has not been read");
         refuse_if(!largest_radius(fill) && !fill.count, "count",
-                  "a fill needs a count or a radius");
+                  "a fill needs a count or a radius, or for a liquid a spacing");
         refuse_if(fill.repeat != glm::dvec3(1), "repeat", "is for a file of particles");
         refuse_if(!fill.frozen_types.values.empty(), "frozen_types",
                   "is for a file of particles; use frozen");
@@ -63,7 +63,8 @@ struct Entry {
 
     void check(const Emitter& emitter) const {
         check_source(emitter);
-        refuse_if(!largest_radius(emitter), "radius", "an emitter needs a radius or a sieve");
+        refuse_if(!largest_radius(emitter), "radius",
+                  "an emitter needs a radius, a sieve or a spacing");
         refuse_if(emitter.count_rate && emitter.mass_rate, "mass_rate",
                   "give count_rate or mass_rate, not both");
     }

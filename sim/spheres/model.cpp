@@ -40,7 +40,7 @@ Search search(double radius, double stride) {
 
 } // namespace
 
-ModelTraits spheres_traits() { return {automatic, longest_step, search, false, 500}; }
+ModelTraits spheres_traits() { return {automatic, longest_step, search, Extras::none, 500}; }
 
 SpheresLaw make_law(const Scene& scene, double time_step) {
     const SpheresSettings& it = scene.spheres;

@@ -21,8 +21,8 @@ struct SpheresOnWalls {
         const float depth = -wall.gap - glm::dot(glm::vec3(push.first), wall.normal);
         const float speed =
             glm::dot(own.flow.velocity + glm::vec3(push.second) - wall.velocity, wall.normal);
-        const glm::vec3 change = wall.normal * ((1 + restitution) * fmaxf(-speed, 0));
-        push.first += glm::vec4(wall.normal * fmaxf(depth, 0), 0);
+        const glm::vec3 change = wall.normal * ((1 + restitution) * larger(-speed, 0));
+        push.first += glm::vec4(wall.normal * larger(depth, 0), 0);
         push.second += glm::vec4(change, 0);
         wrench.force = change / (own.flow.inverse_mass * stepping.pass.time_step);
         return true;

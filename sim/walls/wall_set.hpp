@@ -41,8 +41,8 @@ public:
 
     /// `elapsed` seconds into a frame that the wall began in this state. The velocities are those
     /// over the `step` before.
-    [[nodiscard]] Pose pose(const Scene& scene, size_t position, const WallState& state, uint32_t frame,
-                            double elapsed = 0, double step = 0) const;
+    [[nodiscard]] Pose pose(const Scene& scene, size_t position, const WallState& state,
+                            uint32_t frame, double elapsed = 0, double step = 0) const;
 
 private:
     std::vector<std::shared_ptr<const Surface>> surfaces_;

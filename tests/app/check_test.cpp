@@ -33,6 +33,16 @@ TEST_P(Golden, TenPercentOfStiffnessOrShearFailsThePicture) {
     }
 }
 
+TEST_P(Golden, TenPercentOfAGrainsOrALiquidsPropertyFails) {
+    for (const auto& [name, change] : {std::pair("grains", "material.0.friction=0.22"),
+                                       {"grains", "material.0.youngs_modulus=1.1e5"},
+                                       {"liquid", "material.0.viscosity=33"}}) {
+        const Outcome outcome = check_goldens(GetParam(), name, {"--set", change});
+        EXPECT_EQ(outcome.code, 1);
+        EXPECT_TRUE(contains(outcome.out, "FAILED  short run")) << change;
+    }
+}
+
 class Check : public testing::Test {
 protected:
     Check() {

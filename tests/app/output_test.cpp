@@ -204,7 +204,7 @@ TEST_P(Output, EveryStoredFormatStillOpensWhole) {
         }
         ++opened;
     }
-    EXPECT_GE(opened, 1U);
+    EXPECT_GE(opened, 3U);
 }
 
 } // namespace

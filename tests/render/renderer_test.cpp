@@ -185,5 +185,26 @@ TEST_F(Drawing, NoParticlesStillGivesAPicture) {
         << "the floor is lighter than the backdrop";
 }
 
+TEST_F(Drawing, ASolidWallHidesWhatIsBehindItAndASeeThroughOneDoesNot) {
+    auto mesh = std::make_shared<WallMesh>();
+    for (const glm::vec3 corner : {glm::vec3(-40, 0, -20), {40, 0, -20}, {0, 0, 40}}) {
+        mesh->vertices.push_back({corner, {0, 1, 0}});
+    }
+    mesh->triangle_vertices = 3;
+    const std::vector<glm::vec4> spheres{{-0.5, -0.6, 0, 0.3}, {0.5, 0.6, 0, 0.3}};
+    const ParticleBuffers buffers = upload(spheres);
+    Shot shot = shot_from(4, 0);
+    for (const float opacity : {1.0F, 0.4F}) {
+        shot.walls = {{mesh, glm::mat4(1), glm::vec3(0.5), opacity}};
+        renderer_.draw(buffers, shot);
+        const auto seen = [&](glm::vec4 sphere) {
+            const glm::ivec2 pixel = shot.camera.project(glm::dvec3(sphere), shot.size);
+            return renderer_.pick(buffers, pixel).has_value();
+        };
+        EXPECT_TRUE(seen(spheres[0]));
+        EXPECT_EQ(seen(spheres[1]), opacity < 1);
+    }
+}
+
 } // namespace
 } // namespace tumble::render

@@ -53,7 +53,7 @@ TEST_P(Engine, RandomCloudsMatchBruteForceAcrossPeriodicFacesAndSizes) {
         Particles particles{.places = {},
                             .motions = {},
                             .kinds = {},
-                            .has_extras = true,
+                            .extras_are = Extras::spin,
                             .extras = std::vector<glm::vec4>(400)};
         for (uint32_t id = 0; id < 400; ++id) {
             particles.kinds.push_back(

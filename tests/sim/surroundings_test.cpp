@@ -11,8 +11,8 @@ ON_EACH_BACKEND(Walls);
 ON_EACH_BACKEND(Sources);
 ON_EACH_BACKEND(Gauges);
 
-constexpr const char* room ="simulation = { model = 'grains', frame_time = 0.01 }\n"
-                         "domain = { min = [-0.1, -0.1, -0.1], max = [0.1, 0.1, 0.1] }\n";
+constexpr const char* room = "simulation = { model = 'grains', frame_time = 0.01 }\n"
+                             "domain = { min = [-0.1, -0.1, -0.1], max = [0.1, 0.1, 0.1] }\n";
 constexpr const char* floor_box = "box = { min = [-0.09, -0.09, -0.02], max = [0.09, 0.09, 0] }\n";
 
 std::string in_room() { return room; }
@@ -240,8 +240,9 @@ TEST_P(Sources, ABlockedEmitterSaysHowFarBehindItIs) {
     const ScratchFolder folder;
     const Outcome outcome = run_tumble(
         {"run",
-         folder.write("a.toml", in_room() + "emitter = [{ radius = 0.004, count_rate = 1000, box = { "
-                                       "min = [0, 0, 0], max = [0.01, 0.01, 0.01] } }]"),
+         folder.write("a.toml", in_room() +
+                                    "emitter = [{ radius = 0.004, count_rate = 1000, box = { "
+                                    "min = [0, 0, 0], max = [0.01, 0.01, 0.01] } }]"),
          "--frames", "3", "--set", "simulation.gravity=0,0,0", "--backend",
          std::string(name_of(GetParam()))});
     EXPECT_TRUE(contains(outcome.out, "1 emitted"));
@@ -261,7 +262,8 @@ TEST_P(Gauges, PackingSlopeAndMixingReadKnownArrangements) {
         }
         return Simulation(
                    device(),
-                   scene_with(in_room() + "material = [{}, { name = 'b' }]\n[[gauge]]\n" + gauge, csv))
+                   scene_with(in_room() + "material = [{}, { name = 'b' }]\n[[gauge]]\n" + gauge,
+                              csv))
             .moment()
             .readings[0]
             .value.x;

@@ -52,8 +52,7 @@ inline std::vector<Seen> look_at(Simulation& simulation) {
     all.reserve(particles.size());
     for (uint32_t i = 0; i < particles.size(); ++i) {
         all.push_back({simulation.coordinates().to_metres(particles.places[i].point),
-                       particles.motions[i].velocity,
-                       particles.has_extras ? glm::dvec3(particles.extras[i]) : glm::dvec3(0),
+                       particles.motions[i].velocity, particles.spin(i),
                        particles.kinds[particles.places[i].kind]});
     }
     return all;
