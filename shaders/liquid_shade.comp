@@ -32,7 +32,7 @@ float thickness(vec3 from, vec3 way, float far, int steps) {
 
 // A studio to reflect: the backdrop, a bright sky, the key light, and strips of light overhead,
 // whose edges show every ripple.
-vec3 surroundings(vec3 way, float key) {
+vec3 surroundings(vec3 way, float key, float polish) {
     vec3 sky = mix(vec3(0.12, 0.15, 0.2), vec3(1.3, 1.6, 2.0), smoothstep(-0.05, 0.75, way.z));
     float strips =
         smoothstep(0.6, 0.85, sin(7.0 * way.x + 4.0 * way.y + 2.5)) * smoothstep(0.3, 0.5, way.z);
@@ -40,8 +40,8 @@ vec3 surroundings(vec3 way, float key) {
     vec2 level = way.xy / (length(way.xy) + 0.2);
     float lamps =
         smoothstep(0.74, 0.81, max(dot(level, vec2(-0.95, -0.3)), dot(level, vec2(0.9, 0.44))));
-    return sky + (strips + 2.0 * lamps) * vec3(1.8, 1.9, 2) +
-           key * vec3(22, 21, 19) * smoothstep(0.98, 0.995, dot(way, light));
+    return sky + polish * (strips + 2.0 * lamps) * vec3(1.8, 1.9, 2) +
+ polish * key * vec3(22, 21, 19) * smoothstep(0.98, 0.995, dot(way, light));
 }
 
 vec3 eye_point(ivec2 pixel, float side) {
@@ -49,10 +49,11 @@ vec3 eye_point(ivec2 pixel, float side) {
     return vec3(pixel_to_plane((vec2(pixel) + 0.5) * side), 1) * texelFetch(front, at, 0).x;
 }
 
-// From whichever neighbour is more nearly on the same surface.
-vec3 tangent(ivec2 pixel, ivec2 axis, vec3 point, float side) {
+// From whichever neighbour is more nearly on the same surface. `kink` grows where the two disagree.
+vec3 tangent(ivec2 pixel, ivec2 axis, vec3 point, float side, inout float kink) {
     vec3 after = eye_point(pixel + axis, side) - point;
     vec3 before = point - eye_point(pixel - axis, side);
+    kink = max(kink, 1.0 - dot(normalize(after), normalize(before)));
     vec3 best = abs(after.z) < abs(before.z) ? after : before;
     return abs(best.z) < 0.5 * point.z ? best : vec3(axis, 0);
 }
@@ -65,8 +66,11 @@ vec3 absorption_of(uint material) {
 
 vec3 shade_liquid(ivec2 pixel, float side, vec4 scene, uint material) {
     vec3 point = eye_point(pixel, side);
-    vec3 eye_normal = normalize(
-        cross(tangent(pixel, ivec2(0, 1), point, side), tangent(pixel, ivec2(1, 0), point, side)));
+    float kink = 0.0;
+    vec3 up = tangent(pixel, ivec2(0, 1), point, side, kink);
+    vec3 eye_normal = normalize(cross(up, tangent(pixel, ivec2(1, 0), point, side, kink)));
+    // A highlight on a surface that is rough from pixel to pixel would only sparkle.
+    float polish = 1.0 / (1.0 + 120.0 * kink);
     vec3 normal = to_world(eye_normal);
     vec3 way = normalize(to_world(point));
     vec3 world = eye_position() + to_world(point);
@@ -98,7 +102,7 @@ vec3 shade_liquid(ivec2 pixel, float side, vec4 scene, uint material) {
     vec3 colour = mix(1.15 * through.rgb * passed, glow * lit, 0.08 + 0.72 * cloudiness);
 
     float fresnel = 0.025 + 0.975 * pow(1.0 - clamp(-dot(way, normal), 0.0, 1.0), 5.0);
-    colour = mix(colour, surroundings(reflect(way, normal), key), min(fresnel, 0.45));
+    colour = mix(colour, surroundings(reflect(way, normal), key, polish), min(fresnel, 0.15 + 0.3 * polish));
     float foam = smoothstep(0.15, 0.95, texelFetch(front, pixel, 0).y);
     return mix(colour, vec3(0.93, 0.97, 1) * (0.25 + 1.1 * lit), 0.9 * foam);
 }

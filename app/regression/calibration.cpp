@@ -33,7 +33,7 @@ bool look_the_same(Simulation& first, Simulation& second, glm::ivec2 size) {
     if (ours.size() != theirs.size()) {
         return false;
     }
-    const Scene& scene = first.scene();
+    const Scene scene = for_short_picture(first.scene());
     const render::Camera camera = camera_of(scene, size);
     const glm::dvec3 unit = first.coordinates().unit;
     const std::optional<ColourScale> scale = colour_scale(scene, {});
@@ -133,6 +133,14 @@ NamedValues find_tolerances(Device& device, const Scene& scene, uint32_t frames,
 }
 
 } // namespace
+
+Scene for_short_picture(Scene scene) {
+    scene.look.surface = false;
+    if (scene.look.colour_by == ColourBy::pressure) {
+        scene.look.colour_by = ColourBy::speed;
+    }
+    return scene;
+}
 
 TestPlan calibrate(Device& device, const Scene& scene, uint32_t frames,
                    const std::stop_token& stop) {

@@ -12,4 +12,7 @@ namespace tumble {
 TestPlan calibrate(Device& device, const Scene& scene, uint32_t frames,
                    const std::stop_token& stop = {});
 
+/// A liquid's highlights and pressures magnify what rounding does, so its particles are drawn.
+Scene for_short_picture(Scene scene);
+
 } // namespace tumble

@@ -3,6 +3,7 @@
 #include "app/frame/shot.hpp"
 #include "app/io/checkpoint.hpp"
 #include "app/io/png.hpp"
+#include "app/regression/calibration.hpp"
 #include "app/regression/image_difference.hpp"
 #include "render/readback.hpp"
 #include "sim/errors.hpp"
@@ -87,6 +88,7 @@ Observation observe(Platform& platform, const Scene& scene, const TestPlan& plan
         simulation.check_stability();
         if (simulation.frame() == plan.short_frames) {
             observed.after_short = simulation.save();
+            observed.after_short->moment.scene = for_short_picture(simulation.scene());
         }
         if (simulation.frame() == end) {
             observed.at_end = simulation.save();

@@ -38,6 +38,19 @@ int usable_threads(int wanted) {
     return wanted == 0 ? cores : std::min(wanted, cores);
 }
 
+/// One core cannot use all of the memory's speed, least of all on pages that are new.
+template <class Work> void in_stretches(CpuDevice& device, size_t bytes, const Work& work) {
+    constexpr size_t stretch = size_t{1} << 20U;
+    if (bytes > stretch) {
+        device.execute([&] {
+            tbb::parallel_for(size_t{0}, bytes, stretch,
+                              [&](size_t first) { work(first, std::min(stretch, bytes - first)); });
+        });
+    } else if (bytes > 0) {
+        work(0, bytes);
+    }
+}
+
 } // namespace
 
 CpuDevice::CpuDevice(int threads) : arena_(usable_threads(threads)) {}
@@ -57,12 +70,16 @@ std::optional<uint64_t> CpuDevice::free_bytes() const {
 }
 
 void CpuDevice::copy(void* to, const void* from, size_t bytes) {
-    if (bytes > 0) {
-        std::memcpy(to, from, bytes);
-    }
+    in_stretches(*this, bytes, [&](size_t first, size_t size) {
+        std::memcpy(static_cast<char*>(to) + first, static_cast<const char*>(from) + first, size);
+    });
 }
 
-void CpuDevice::zero(void* data, size_t bytes) { std::memset(data, 0, bytes); }
+void CpuDevice::zero(void* data, size_t bytes) {
+    in_stretches(*this, bytes, [&](size_t first, size_t size) {
+        std::memset(static_cast<char*>(data) + first, 0, size);
+    });
+}
 
 void CpuDevice::exclusive_scan(const uint32_t* from, uint32_t* to, uint32_t count,
                                void* /*scratch*/, size_t /*scratch_bytes*/) {

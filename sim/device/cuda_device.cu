@@ -1,5 +1,6 @@
 #include "sim/device/cuda_device.hpp"
 
+#include <cub/block/block_scan.cuh>
 #include <cub/device/device_scan.cuh>
 
 namespace tumble {
@@ -43,6 +44,30 @@ private:
     CudaOwner<cudaEvent_t, cudaEventDestroy> event_;
 };
 
+constexpr uint32_t scan_threads = 1024;
+constexpr uint32_t longest_short_scan = 48 * scan_threads;
+
+/// Each block adds up all that is before it. On a short table that is quicker than CUB's two kernels.
+__global__ void __launch_bounds__(scan_threads)
+    short_scan(const uint32_t* from, uint32_t* to, uint32_t count) {
+    using Scan = cub::BlockScan<uint2, scan_threads, cub::BLOCK_SCAN_WARP_SCANS>;
+    __shared__ Scan::TempStorage storage;
+    await_kernel_ahead();
+    const uint32_t own = blockIdx.x * scan_threads + threadIdx.x;
+    uint2 sums{own < count ? from[own] : 0, 0};
+#pragma unroll 12
+    for (uint32_t i = threadIdx.x; i < blockIdx.x * (scan_threads / 4); i += scan_threads) {
+        const uint4 words = reinterpret_cast<const uint4*>(from)[i];
+        sums.y += words.x + words.y + words.z + words.w;
+    }
+    uint2 totals{};
+    Scan(storage).ExclusiveScan(
+        sums, sums, uint2{}, [](uint2 a, uint2 b) { return uint2{a.x + b.x, a.y + b.y}; }, totals);
+    if (own < count) {
+        to[own] = totals.y + sums.x;
+    }
+}
+
 } // namespace
 
 CudaDevice::CudaDevice(int card) : card_(card) {
@@ -58,6 +83,7 @@ CudaDevice::CudaDevice(int card) : card_(card) {
     cudaFuncAttributes attributes{};
     check_cuda(cudaFuncGetAttributes(&attributes, cub::detail::EmptyKernel<void>),
                "loading this build's kernels");
+    can_overlap_ = attributes.ptxVersion >= 90;
 }
 
 void CudaDevice::make_current() const { check_cuda(cudaSetDevice(card_), "cudaSetDevice"); }
@@ -99,6 +125,10 @@ size_t CudaDevice::scan_scratch_bytes(uint32_t count) const {
 
 void CudaDevice::exclusive_scan(const uint32_t* from, uint32_t* to, uint32_t count, void* scratch,
                                 size_t scratch_bytes) {
+    if (count <= longest_short_scan) {
+        launch("scan", short_scan, count / scan_threads + 1, scan_threads, from, to, count);
+        return;
+    }
     check_cuda(cub::DeviceScan::ExclusiveSum(scratch, scratch_bytes, from, to, count, stream()),
                "cub::DeviceScan");
 }

@@ -3,6 +3,7 @@
 
 #include "sim/device/cuda_handles.hpp"
 #include "sim/device/device.hpp"
+#include "sim/device/overlap.hpp"
 
 #include <nvtx3/nvToolsExt.h>
 
@@ -35,6 +36,16 @@ struct LaunchShape<Body> {
 template <class Body>
 __global__ void __launch_bounds__(LaunchShape<Body>::threads, LaunchShape<Body>::blocks)
     for_each_kernel(uint32_t count, const __grid_constant__ Body body) {
+    // A body that overlaps may read only what was finished before the kernel ahead began, until it
+    // awaits that one itself, as one of its threads must.
+    if constexpr (requires { body.overlaps_kernel_ahead(); }) {
+        if (!body.overlaps_kernel_ahead()) {
+            await_kernel_ahead();
+        }
+        admit_next_kernel();
+    } else {
+        await_kernel_ahead();
+    }
     const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < count) {
         body(i);
@@ -68,14 +79,23 @@ public:
         if (count == 0) {
             return;
         }
-        cudaStream_t queue = stream();
         // A short loop needs small blocks to reach every multiprocessor.
         const uint32_t threads = std::min(LaunchShape<Body>::threads,
                                           count < 128 * block_size ? block_size / 4 : block_size);
+        launch(label, for_each_kernel<Body>, (count + threads - 1) / threads, threads, count, body);
+    }
+
+    /// The kernel must call `await_kernel_ahead`.
+    template <class... Arguments>
+    void launch(const char* label, void (*kernel)(Arguments...), uint32_t blocks, uint32_t threads,
+                const Arguments&... arguments) {
+        cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
+        early.val.programmaticStreamSerializationAllowed = 1;
+        const cudaLaunchConfig_t config{blocks, threads, 0, stream(), &early, can_overlap_ ? 1U : 0U};
         nvtxRangePushA(label);
-        for_each_kernel<<<(count + threads - 1) / threads, threads, 0, queue>>>(count, body);
+        const cudaError_t result = cudaLaunchKernelEx(&config, kernel, arguments...);
         nvtxRangePop();
-        check_cuda(cudaGetLastError(), label);
+        check_cuda(result, label);
     }
 #endif
 
@@ -108,6 +128,7 @@ private:
 
     int card_;
     int multiprocessors_ = 0;
+    bool can_overlap_ = false; ///< Whether the code for this card has what overlap.hpp needs.
     std::string name_;
     CudaOwner<cudaStream_t, cudaStreamDestroy> stream_;
 };

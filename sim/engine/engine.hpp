@@ -77,15 +77,15 @@ public:
     // In mid-frame these only read: forces add up in slot order, so a sort would change the run.
     void write(const FrameBuffers& buffers) override {
         ordering_.write_keys(buffers.cells, buffers.indices, !in_mid_frame_);
-        if (buffers.spheres != nullptr) {
-            device_->for_each("write", state_.size,
-                              DrawParticles{observed(), state_.cold.rates.data(), buffers});
-        }
     }
     void sort(SortMethod method, const FrameBuffers& buffers) override {
         ordering_.sort_pairs(method, buffers.cells, buffers.indices);
     }
     void reorder(const FrameBuffers& buffers) override {
+        if (buffers.spheres != nullptr) {
+            device_->for_each("write", state_.size,
+                              DrawParticles{observed(), state_.cold.rates.data(), buffers});
+        }
         if (!in_mid_frame_) {
             ordering_.reorder(buffers.indices, true);
             in_order_ = true;
@@ -244,13 +244,16 @@ private:
                           allowance,
                           plan.scene.simulation.gravity,
                           plan.inputs.tool,
-                          {}};
+                          {},
+                          false};
         uint32_t ran = 0;
         for (; ran < limit && wall_travel_ <= allowance; ++ran) {
             stepping.pass = make_pass(plan, first + ran, passes);
             stepping.pass.number = passes_since_listing_ + ran;
+            const uint32_t near_walls = stepping.pass.has_forces ? listing_.near_walls() : 0;
+            stepping.has_wall_kernel = near_walls > 0;
             physics_->queue(stepping, {walls_.view(ran), listing_.near_slots(),
-                                       listing_.near_walls(), meters_.wall_sums(), wall_travel_});
+                                       near_walls, meters_.wall_sums(), wall_travel_});
             std::swap(stepping.from, stepping.to);
             wall_travel_ += stepping.pass.opens ? wall_strides[ran] : 0;
         }

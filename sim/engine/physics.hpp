@@ -1,6 +1,7 @@
 // What a model gives the engine, and the parts of a step that all models share.
 #pragma once
 
+#include "sim/device/overlap.hpp"
 #include "sim/engine/device_walls.hpp"
 #include "sim/engine/views.hpp"
 #include "sim/gauges/gauge.hpp"
@@ -35,6 +36,7 @@ struct Stepping {
     glm::vec3 gravity;
     Tool tool;
     Pass pass;
+    bool has_wall_kernel; ///< Whether one runs in this pass, beside the kernel for pairs.
 
     /// Passes are queued ahead, and those after the lists have run out do nothing.
     [[nodiscard]] TUMBLE_PORTABLE bool is_halted() const {
@@ -46,9 +48,14 @@ struct Stepping {
         control->halt = pass.number + 1;
     }
 
-    /// Zero for a particle that is near no wall.
+    /// Zero for a particle that is near no wall. Others wait for the walls' kernel, so ask last.
     [[nodiscard]] TUMBLE_PORTABLE Rates push_on(uint32_t slot, const Row& row) const {
-        return (row.length & Row::near_wall) != 0 ? pushes[wall_list.rows[slot].first] : Rates{};
+        if ((row.length & Row::near_wall) == 0) {
+            return {};
+        }
+        const uint32_t first = wall_list.rows[slot].first;
+        await_kernel_ahead();
+        return pushes[first];
     }
 
     [[nodiscard]] TUMBLE_PORTABLE glm::vec3 from_tool(const Mover& own) const {

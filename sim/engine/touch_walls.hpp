@@ -32,6 +32,9 @@ template <class Law> struct TouchWalls {
     WallStepping near;
     Law law;
 
+    /// It never does, but having this lets the kernel for pairs run beside it.
+    static TUMBLE_PORTABLE bool overlaps_kernel_ahead() { return false; }
+
     TUMBLE_PORTABLE void operator()(uint32_t index) const {
         if (stepping.is_halted()) {
             return;

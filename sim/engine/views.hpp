@@ -121,6 +121,36 @@ struct ListView {
         return row.first < long_rows ? lanes : 1;
     }
 
+    /// Calls `visit(fetch(entry))` in the row's order. A thread then waits for memory once for every
+    /// four: their loads go out together, and the next four's entries are already on their way.
+    template <class Fetch, class Visit>
+    TUMBLE_PORTABLE void visit_in_batches(const Row& row, const Fetch& fetch,
+                                          const Visit& visit) const {
+        constexpr uint32_t batch = 4;
+        const uint32_t step = stride(row);
+        const uint32_t* at = entries + row.first;
+        uint32_t left = row.count();
+        std::array<uint32_t, batch> next{};
+        const auto look_ahead = [&] {
+            TUMBLE_UNROLL
+            for (uint32_t k = 0; k < batch; ++k, at += step) {
+                next[k] = k < left ? read_once(at) : 0;
+            }
+        };
+        for (look_ahead(); left >= batch;) {
+            const std::array fetched{fetch(next[0]), fetch(next[1]), fetch(next[2]), fetch(next[3])};
+            left -= batch;
+            look_ahead();
+            TUMBLE_UNROLL
+            for (const auto& it : fetched) {
+                visit(it);
+            }
+        }
+        for (; left > 0; --left, next = {next[1], next[2]}) {
+            visit(fetch(next[0]));
+        }
+    }
+
     /// `vector` is 0 for sliding and 1 for rolling.
     [[nodiscard]] TUMBLE_PORTABLE glm::vec3 recall(uint32_t at, uint32_t vector) const {
         const float* first = history + size_t{3} * vector * capacity + at;

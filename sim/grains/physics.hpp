@@ -54,6 +54,8 @@ template <class Law> struct StepGrains {
     Stepping stepping;
     GrainConstants constants;
 
+    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const { return stepping.has_wall_kernel; }
+
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
         if (stepping.is_halted()) {
             return;
@@ -86,12 +88,17 @@ template <class Law> struct StepGrains {
     /// The acceleration, and that of the spin.
     [[nodiscard]] TUMBLE_PORTABLE Rates find_rates(uint32_t slot, const Mover& own) const {
         const Row row = stepping.list.rows[slot];
-        const Rates push = stepping.push_on(slot, row);
-        Wrench wrench{push.first, push.second};
+        Wrench wrench;
         const uint32_t stride = stepping.list.stride(row);
-        for (uint32_t at = row.first, end = at + row.count() * stride; at != end; at += stride) {
-            meet(slot, own, at, wrench);
+        const uint32_t end = row.first + row.count() * stride;
+        uint32_t next = row.first != end ? stepping.list.entries[row.first] : 0;
+        for (uint32_t at = row.first; at != end; at += stride) {
+            const uint32_t entry = next;
+            next = at + stride != end ? stepping.list.entries[at + stride] : 0;
+            meet(slot, own, at, entry, wrench);
         }
+        const Rates push = stepping.push_on(slot, row);
+        wrench = {wrench.force + glm::vec3(push.first), wrench.torque + glm::vec3(push.second)};
         const float inverse_mass = own.flow.inverse_mass;
         return {
             {wrench.force * inverse_mass + stepping.gravity + stepping.from_tool(own), 0},
@@ -99,22 +106,30 @@ template <class Law> struct StepGrains {
              0}};
     }
 
-    TUMBLE_PORTABLE void meet(uint32_t slot, const Mover& own, uint32_t at, Wrench& wrench) const {
+    TUMBLE_PORTABLE void meet(uint32_t slot, const Mover& own, uint32_t at, uint32_t entry, Wrench& wrench) const {
         const ListView& list = stepping.list;
-        const uint32_t entry = list.entries[at];
         const uint32_t other = entry & ~ListView::touching;
         const bool was_touching = entry != other;
         const Core core = read_only(stepping.from.cores + other);
+        // A contact most likely goes on, so all that it needs is fetched at once.
+        Flow flow{};
+        Turn turn{};
+        History history;
+        if (was_touching) {
+            flow = read_only(stepping.from.flows + other);
+            turn = read_only(stepping.from.turns + other);
+            history = {list.recall(at, 0), Law::full ? list.recall(at, 1) : glm::vec3(0)};
+        }
         const glm::vec3 offset = stepping.space.offset(own.core.point, core.point);
         const float square = glm::dot(offset, offset);
         const float radii = own.core.radius + core.radius;
         const float reach = Law::full && was_touching ? radii + constants.cling : radii;
         bool touches = square < reach * reach;
         if (touches) {
-            const Flow flow = read_only(stepping.from.flows + other);
-            const Turn turn = read_only(stepping.from.turns + other);
-            History history{was_touching ? list.recall(at, 0) : glm::vec3(0),
-                            Law::full && was_touching ? list.recall(at, 1) : glm::vec3(0)};
+            if (!was_touching) {
+                flow = read_only(stepping.from.flows + other);
+                turn = read_only(stepping.from.turns + other);
+            }
             const Apart apart = Apart::of(offset, square, slot, other);
             const float overlap = quick_divide(radii * radii - square, radii + apart.distance);
             const Meeting meeting{apart.direction,
@@ -177,7 +192,7 @@ public:
 
 private:
     template <class Law> void queue_with(const Stepping& stepping, const WallStepping& walls) {
-        device_->for_each("walls", stepping.pass.has_forces ? walls.count : 0,
+        device_->for_each("walls", walls.count,
                           TouchWalls<GrainsOnWalls<Law>>{stepping, walls, {constants_}});
         device_->for_each("forces", stepping.size, StepGrains<Law>{stepping, constants_});
     }

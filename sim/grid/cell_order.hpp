@@ -44,7 +44,9 @@ struct WritePairs {
 };
 
 /// Moves particles to their sorted slots: through `order` if given, else by the counting sort.
-struct ReorderParticles {
+/// `also(old_slot)` can use each particle while it is in the cache.
+template <class Also> struct ReorderParticles {
+    Also also;
     MovedView moved;
     uint32_t count;
     const uint32_t* order;
@@ -63,7 +65,12 @@ struct ReorderParticles {
         places[to] = place;
         motions[to] = motion;
         sketches[to] = HashGrid::sketch(moved.grid.subcell(place.point));
+        also(from);
     }
+};
+
+struct NothingElse {
+    TUMBLE_PORTABLE void operator()(uint32_t /*slot*/) const {}
 };
 
 /// A step reads `sorted()` and stores into `moved()`; `rebin`, or `write_pairs`, `sort_pairs` and
@@ -100,7 +107,7 @@ public:
             // Forces are quadratic in a cell's crowd too, so this needs no way out for crowds.
             table_.scan();
             device_->for_each("enlist", size_, EnlistParticles{table_.view()});
-            move_into_place(nullptr);
+            move_into_place(nullptr, NothingElse{});
             return;
         }
         if (!pairs_) {
@@ -118,9 +125,10 @@ public:
     void sort_pairs(SortMethod method, uint32_t* cells, uint32_t* indices) {
         sorter_->sort(method, cells, indices, size_);
     }
-    void reorder(const uint32_t* sorted_indices) {
+    template <class Also = NothingElse>
+    void reorder(const uint32_t* sorted_indices, const Also& also = {}) {
         table_.scan();
-        move_into_place(sorted_indices);
+        move_into_place(sorted_indices, also);
     }
 
     /// The sorted ones.
@@ -133,9 +141,9 @@ public:
     }
 
 private:
-    void move_into_place(const uint32_t* order) {
+    template <class Also> void move_into_place(const uint32_t* order, const Also& also) {
         device_->for_each("reorder", size_,
-                          ReorderParticles{moved(), size_, order, sketches_.data(), places_.data(),
+                          ReorderParticles<Also>{also, moved(), size_, order, sketches_.data(), places_.data(),
                                            motions_.data()});
     }
 

@@ -45,7 +45,7 @@ struct LiquidOnWalls {
 /// Without `Rich` there is one liquid and no surface tension, and a neighbour is two loads.
 template <bool Rich> struct StepLiquid {
     static constexpr uint32_t threads = 256;
-    static constexpr uint32_t blocks = Rich ? 3 : 4;
+    static constexpr uint32_t blocks = Rich ? 2 : 3;
     /// With the textbook's 1/2, sound that nothing else damps grows slowly. This damps it instead,
     /// and hardly touches the flow, which is hundreds of times slower.
     static constexpr float lead = 0.7F;
@@ -53,6 +53,8 @@ template <bool Rich> struct StepLiquid {
     LiquidLaw law;
     Fluid only;
     const Fluid* fluids;
+
+    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const { return stepping.has_wall_kernel; }
 
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
         if (stepping.is_halted()) {
@@ -90,25 +92,22 @@ template <bool Rich> struct StepLiquid {
         const glm::vec3 normal = -inward_of(own.turn) / (outline + 1e-12F);
         Curvature curvature;
 
-        const uint32_t* const entries = stepping.list.entries + row.first;
-        const uint32_t stride = stepping.list.stride(row);
-        const uint32_t count = row.count();
-        TUMBLE_UNROLL_BY_FOUR
-        for (uint32_t k = 0; k < count; ++k) {
-            const uint32_t other = read_once(entries + size_t{k} * stride);
-            const Flow flow = read_only(stepping.from.flows + other);
-            const glm::vec3 offset =
-                stepping.space.offset(read_only(stepping.from.cores + other).point, own.core.point);
-            const Turn turn = Rich ? read_only(stepping.from.turns + other) : own.turn;
-            const float slope = law.meet(Rich && turn.material() != own.turn.material()
-                                             ? mean_of(fluid, fluids[turn.material()])
-                                             : fluid,
-                                         offset, flow.velocity - own.flow.velocity,
-                                         strain_of(own.flow), strain_of(flow), sum);
+        const auto fetch = [&](uint32_t other) {
+            return Mover{read_only(stepping.from.cores + other),
+                         read_only(stepping.from.flows + other),
+                         Rich ? read_only(stepping.from.turns + other) : own.turn};
+        };
+        stepping.list.visit_in_batches(row, fetch, [&](const Mover& other) {
+            const glm::vec3 offset = stepping.space.offset(other.core.point, own.core.point);
+            const uint32_t material = other.turn.material();
+            const float slope = law.meet(
+                Rich && material != own.turn.material() ? mean_of(fluid, fluids[material]) : fluid,
+                offset, other.flow.velocity - own.flow.velocity, strain_of(own.flow),
+                strain_of(other.flow), sum);
             if (tension > 0) {
-                curvature.add(normal, inward_of(turn), offset, slope);
+                curvature.add(normal, inward_of(other.turn), offset, slope);
             }
-        }
+        });
         const Rates push = stepping.push_on(slot, row);
         const float without_walls = sum.fullness;
         law.add_walls({push.first, push.first.w, push.second, push.second.w}, strain_of(own.flow),
@@ -123,7 +122,7 @@ template <bool Rich> struct StepLiquid {
 
     static TUMBLE_PORTABLE Fluid mean_of(const Fluid& a, const Fluid& b) {
         return {(a.density + b.density) / 2,
-                2 * a.viscosity * b.viscosity / (a.viscosity + b.viscosity + 1e-30F), 0,
+                quick_divide(2 * a.viscosity * b.viscosity, a.viscosity + b.viscosity + 1e-30F), 0,
                 (a.damping + b.damping) / 2};
     }
 

@@ -2,6 +2,8 @@
 
 #include "sim/errors.hpp"
 
+#include <tbb/parallel_sort.h>
+
 #include <format>
 
 namespace tumble {
@@ -25,9 +27,11 @@ Lattice drifted(const Room& room, Lattice lattice, glm::dvec3 distance) {
     return lattice;
 }
 
-/// In an order of the frame's own.
-std::vector<std::pair<uint32_t, glm::uvec3>> free_sites(const EmitterSetting& setting,
-                                                        const Room& room, const Lattice& lattice) {
+/// Calls `take(site)` for the free sites, in an order of the frame's own, until it returns false.
+/// Only the lowest lots are sorted at first, since a slow emitter wants few of a large region's.
+template <class Take>
+void draw_free_sites(const EmitterSetting& setting, const Room& room, const Lattice& lattice,
+                     double wanted, const Take& take) {
     std::vector<std::uint8_t> covered = setting.covered(lattice);
     if (setting.ball.radius > 0) {
         lattice.visit_covered(setting.ball.centre, setting.ball.radius,
@@ -35,14 +39,21 @@ std::vector<std::pair<uint32_t, glm::uvec3>> free_sites(const EmitterSetting& se
     }
     const uint32_t salt =
         scramble(static_cast<uint32_t>(setting.scene.simulation.seed) + scramble(setting.frame));
-    std::vector<std::pair<uint32_t, glm::uvec3>> free;
-    room.visit_sites(lattice, ~uint64_t{0}, [&](glm::uvec3 at) {
-        if (const uint64_t number = lattice.number(at); covered[number] == 0) {
-            free.emplace_back(scramble(salt + static_cast<uint32_t>(number)), at);
+    const double split = 0x1p32 * (4 * wanted + 64) / lattice.size();
+    for (const bool low : {true, false}) {
+        std::vector<std::pair<uint32_t, glm::uvec3>> free;
+        room.visit_sites(lattice, low || split < 0x1p32 ? ~uint64_t{0} : 0, [&](glm::uvec3 at) {
+            const uint64_t number = lattice.number(at);
+            const uint32_t lot = scramble(salt + static_cast<uint32_t>(number));
+            if ((lot < split) == low && covered[number] == 0) {
+                free.emplace_back(lot, at);
+            }
+        });
+        tbb::parallel_sort(free, [](const auto& a, const auto& b) { return a.first < b.first; });
+        if (!std::ranges::all_of(free, [&](const auto& it) { return take(it.second); })) {
+            return;
         }
-    });
-    std::ranges::sort(free, {}, [](const auto& it) { return it.first; });
-    return free;
+    }
 }
 
 } // namespace
@@ -93,11 +104,9 @@ void emit(const EmitterSetting& setting, size_t position, const EmitterPlan& pla
         drifted(room, room.lattice(plan.radius),
                 emitter.velocity * ((setting.frame + 1.0) * scene.simulation.frame_time));
     const Coordinates coordinates = Coordinates::spanning(scene.domain.min, scene.domain.max);
-    double cost = 1;
-    for (const auto& [lot, at] : free_sites(setting, room, lattice)) {
-        if (!is_due()) {
-            break;
-        }
+    const double cost = !emitter.mass_rate ? 1 : plan.sizes.mean_volume() / sphere_volume(plan.kinds[0].radius) /
+               plan.kinds[0].inverse_mass;
+    draw_free_sites(setting, room, lattice, rate ? state.owed / cost : most, [&](glm::uvec3 at) {
         if (particles.next_id > max_id) {
             throw RunError(
                 std::format("the emitters have used up the ids, which end at {}", max_id));
@@ -111,11 +120,8 @@ void emit(const EmitterSetting& setting, size_t position, const EmitterPlan& pla
         particles.extras.emplace_back(emitter.spin, 0);
         state.owed -= !rate ? 0 : emitter.mass_rate ? 1.0 / plan.kinds[size].inverse_mass : 1;
         state.made += 1;
-    }
-    if (emitter.mass_rate) {
-        cost = plan.sizes.mean_volume() / sphere_volume(plan.kinds[0].radius) /
-               plan.kinds[0].inverse_mass;
-    }
+        return is_due();
+    });
     state.waiting =
         rate && is_due() ? std::min(std::ceil(state.owed / cost), most - state.made) : 0;
 }

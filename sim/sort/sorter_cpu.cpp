@@ -11,8 +11,50 @@
 namespace tumble {
 namespace {
 
+/// Takes out the pairs that break the order, sorts those, and merges them in again.
+class StraySort {
+public:
+    StraySort(CpuDevice& /*device*/, uint32_t /*count*/) {}
+
+    /// Returns false, with the pairs as they were, if over a third are out of order.
+    bool sort(Workspace& workspace, uint32_t* keys, uint32_t* values, uint32_t count) {
+        uint32_t* const kept = workspace.take_words(count); // Positions.
+        uint32_t length = 0;
+        strays_.clear();
+        const auto order_of = [&](uint32_t at) { return uint64_t{keys[at]} << 32U | at; };
+        for (uint32_t at = 0; at < count; ++at) {
+            if (length == 0 || keys[kept[length - 1]] <= keys[at]) {
+                kept[length++] = at;
+                continue;
+            }
+            // One of the two is out of place, so both go.
+            strays_.insert(strays_.end(), {order_of(kept[--length]), order_of(at)});
+            if (strays_.size() > count / 3 + 2) {
+                return false;
+            }
+        }
+        std::ranges::sort(strays_);
+        // From the top down, `kept` turns into the whole order.
+        for (uint32_t to = count; !strays_.empty(); strays_.pop_back()) {
+            while (length > 0 && order_of(kept[length - 1]) > strays_.back()) {
+                kept[--to] = kept[--length];
+            }
+            kept[--to] = static_cast<uint32_t>(strays_.back());
+        }
+        uint32_t* const before = workspace.take_words(count);
+        for (uint32_t* const words : {keys, values}) {
+            std::copy_n(words, count, before);
+            std::transform(kept, kept + count, words, [&](uint32_t at) { return before[at]; });
+        }
+        return true;
+    }
+
+private:
+    std::vector<uint64_t> strays_;
+};
+
 struct CpuLibrary {
-    static constexpr uint32_t crowd_limit = 128;
+    using Incremental = StraySort;
 
     static size_t scratch_bytes(CpuDevice& /*device*/, uint32_t /*count*/) { return 0; }
 

@@ -1,6 +1,7 @@
 // The library sorts on CUDA: Thrust on our stream and workspace, and CUB on the used key bits.
 #include "sim/device/cuda_device.hpp"
 #include "sim/sort/sorter_core.hpp"
+#include "sim/sort/tile_sort.hpp"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <thrust/device_ptr.h>
@@ -11,7 +12,7 @@ namespace tumble {
 namespace {
 
 struct CudaLibrary {
-    static constexpr uint32_t crowd_limit = 2048;
+    using Incremental = TileSort;
 
     static size_t radix_scratch_bytes(CudaDevice& device, uint32_t count, int bits) {
         cub::DoubleBuffer<uint32_t> none;

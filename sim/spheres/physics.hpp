@@ -35,6 +35,8 @@ struct StepListedSpheres {
     Stepping stepping;
     SpheresLaw law;
 
+    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const { return stepping.has_wall_kernel; }
+
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
         if (stepping.is_halted()) {
             return;
@@ -42,9 +44,9 @@ struct StepListedSpheres {
         Mover own = stepping.from.load(slot);
         if (own.flow.inverse_mass > 0) {
             const Row row = stepping.list.rows[slot];
-            const Rates push = stepping.push_on(slot, row);
             const glm::vec3 acceleration =
                 from_neighbours(slot, own, row) + stepping.from_tool(own);
+            const Rates push = stepping.push_on(slot, row);
             own.flow.velocity = kick(law, own.flow.velocity + glm::vec3(push.second), acceleration);
             stepping.move(own, glm::vec3(push.first) + own.flow.velocity * law.time_step,
                           2 * own.core.radius);

@@ -56,10 +56,6 @@ public:
             in_order_ = false;
         }
         cells_.write_pairs(buffers.cells, buffers.indices);
-        if (buffers.spheres != nullptr) {
-            device_->for_each("write", cells_.size(),
-                              WriteDrawn{cells_.moved(), {device_kinds_.data()}, unit_, buffers});
-        }
     }
 
     void sort(SortMethod method, const FrameBuffers& buffers) override {
@@ -67,7 +63,11 @@ public:
     }
 
     void reorder(const FrameBuffers& buffers) override {
-        cells_.reorder(buffers.indices);
+        if (buffers.spheres != nullptr) {
+            cells_.reorder(buffers.indices, WriteDrawn{cells_.moved(), {device_kinds_.data()}, unit_, buffers});
+        } else {
+            cells_.reorder(buffers.indices);
+        }
         in_order_ = true;
     }
 

@@ -48,6 +48,24 @@ TEST_P(Sort, EveryMethodEqualsStableSort) {
     }
 }
 
+TEST_P(Sort, NearlySortedKeysWithStraysGapsAndRuns) {
+    std::mt19937 random(2);
+    for (const uint32_t count : {1000U, 1024U, 1030U, 70'001U, 1'100'000U}) {
+        for (const uint32_t strays : {0U, 3U, 25U}) { // Per cent.
+            std::vector<uint32_t> keys(count);
+            uint32_t key = 0;
+            for (uint32_t& it : keys) {
+                key += random() % 3000 == 0 ? random() % 1'000'000 : random() % 4 / 2;
+                it = key;
+            }
+            for (uint32_t i = 0; i < uint64_t{count} * strays / 100; ++i) {
+                keys[random() % count] = keys[random() % count];
+            }
+            expect_stable_order(device(), *make_sorter(device(), count + 5000, key + 1), keys);
+        }
+    }
+}
+
 TEST_P(Sort, ACrowdedKeyDoesNotDisturbTheNextSort) {
     constexpr uint32_t count = 300'000;
     const auto sorter = make_sorter(device(), count, count);
