@@ -3,6 +3,7 @@ project(tumble VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TUMBLE_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(TUMBLE_TESTS "Build the tests" ON)
+option(TUMBLE_SANITIZE "Check memory and undefined behaviour; needs TUMBLE_CUDA=OFF" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -24,4 +25,6 @@ if(TUMBLE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+add_executable(bounce EXCLUDE_FROM_ALL examples/bounce/main.cpp) # So that lint sees it.
+target_link_libraries(bounce PRIVATE tumble_sim)
 include(cmake/package.cmake)

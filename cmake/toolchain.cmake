@@ -50,6 +50,13 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo;--diag-suppress=20012>")
 
+if(TUMBLE_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -D_GLIBCXX_ASSERTIONS")
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers})
+  add_link_options(${sanitizers})
+endif()
+
 # Parsing these takes most of the time of a small file. Lint does without them, and so checks that
 # each file includes what it needs.
 function(tumble_precompile target)

@@ -11,6 +11,16 @@ void Context::load_functions(GLADloadproc loader) {
     info_.renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
     info_.version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
     info_.software = is_software_renderer();
+    if (std::getenv("TUMBLE_GL_DEBUG") !=
+        nullptr) { // NOLINT(concurrency-mt-unsafe): nothing sets it.
+        // Remarks on where a buffer lives, and hints on speed, are not faults.
+        glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DEBUG_SEVERITY_NOTIFICATION, 0,
+                              nullptr, GL_FALSE);
+        glDebugMessageControl(GL_DONT_CARE, GL_DEBUG_TYPE_PERFORMANCE, GL_DONT_CARE, 0, nullptr,
+                              GL_FALSE);
+        glEnable(GL_DEBUG_OUTPUT);
+        glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    }
 }
 
 void locate_egl_drivers() {

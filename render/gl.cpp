@@ -1,6 +1,7 @@
 #include "render/gl.hpp"
 
 #include <algorithm>
+#include <array>
 #include <format>
 
 namespace tumble::render {
@@ -9,6 +10,11 @@ void check_gl(const char* doing) {
     const GLenum error = glGetError();
     if (error == GL_OUT_OF_MEMORY) {
         throw GraphicsError(std::format("OpenGL ran out of memory while {}", doing));
+    }
+    std::array<char, 4096> message{}; // There is one only if the debug output is on.
+    if (glGetDebugMessageLog(1, message.size(), nullptr, nullptr, nullptr, nullptr, nullptr,
+                             message.data()) > 0) {
+        throw GraphicsError(std::format("OpenGL said while {}: {}", doing, message.data()));
     }
     if (error != GL_NO_ERROR) {
         throw GraphicsError(std::format("OpenGL error {:#x} while {}", error, doing));

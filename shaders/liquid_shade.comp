@@ -41,7 +41,7 @@ vec3 surroundings(vec3 way, float key, float polish) {
     float lamps =
         smoothstep(0.74, 0.81, max(dot(level, vec2(-0.95, -0.3)), dot(level, vec2(0.9, 0.44))));
     return sky + polish * (strips + 2.0 * lamps) * vec3(1.8, 1.9, 2) +
- polish * key * vec3(22, 21, 19) * smoothstep(0.98, 0.995, dot(way, light));
+           polish * key * vec3(22, 21, 19) * smoothstep(0.98, 0.995, dot(way, light));
 }
 
 vec3 eye_point(ivec2 pixel, float side) {
@@ -102,7 +102,8 @@ vec3 shade_liquid(ivec2 pixel, float side, vec4 scene, uint material) {
     vec3 colour = mix(1.15 * through.rgb * passed, glow * lit, 0.08 + 0.72 * cloudiness);
 
     float fresnel = 0.025 + 0.975 * pow(1.0 - clamp(-dot(way, normal), 0.0, 1.0), 5.0);
-    colour = mix(colour, surroundings(reflect(way, normal), key, polish), min(fresnel, 0.15 + 0.3 * polish));
+    colour = mix(colour, surroundings(reflect(way, normal), key, polish),
+                 min(fresnel, 0.15 + 0.3 * polish));
     float foam = smoothstep(0.15, 0.95, texelFetch(front, pixel, 0).y);
     return mix(colour, vec3(0.93, 0.97, 1) * (0.25 + 1.1 * lit), 0.9 * foam);
 }

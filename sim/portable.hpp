@@ -143,7 +143,7 @@ TUMBLE_PORTABLE float inverse_sqrt(float x) {
 #ifdef __CUDA_ARCH__
     return rsqrtf(x);
 #else
-    return 1.0F / std::sqrt(x);
+    return std::sqrt(x) * (1 / x); // The root and the quotient do not wait for each other.
 #endif
 }
 

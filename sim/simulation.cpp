@@ -1,5 +1,6 @@
 #include "sim/simulation.hpp"
 
+#include "sim/device/cpu_device.hpp"
 #include "sim/errors.hpp"
 #include "sim/models.hpp"
 
@@ -10,15 +11,19 @@ namespace {
 
 void check_memory(const Device& device, const Scene& scene, std::span<const Kind> kinds,
                   uint64_t particles) {
-    const uint64_t each =
-        is_plain(scene, kinds) ? solver_bytes_per_particle : traits_of(scene).bytes_per_particle;
-    const uint64_t needed = particles * each + solver_fixed_bytes;
-    if (const std::optional<uint64_t> free = device.free_bytes(); free && needed > *free) {
-        throw InputError(std::format(
-            "{} particles need {:.1f} GB, but there are {:.1f} GB on {}; about {} would fit",
-            particles, static_cast<double>(needed) / 1e9, static_cast<double>(*free) / 1e9,
-            device.name(), *free / each));
-    }
+    const auto check = [&](std::optional<uint64_t> free, uint64_t each, const std::string& where) {
+        if (const uint64_t needed = particles * each + solver_fixed_bytes; free && needed > *free) {
+            throw InputError(std::format(
+                "{} particles need {:.1f} GB, but there are {:.1f} GB on {}; about {} would fit",
+                particles, static_cast<double>(needed) / 1e9, static_cast<double>(*free) / 1e9,
+                where, *free / each));
+        }
+    };
+    const bool plain = is_plain(scene, kinds);
+    check(device.free_bytes(),
+          plain ? solver_bytes_per_particle : traits_of(scene).bytes_per_particle, device.name());
+    // The host makes the particles, and holds a copy of them for each output.
+    check(host_bytes(), plain ? 80 : 240, "the host");
 }
 
 ScenePlan checked_plan(const Device& device, const Scene& scene,

@@ -27,7 +27,8 @@ def read_vtp(path: Path) -> vtkPolyData:
     reader = vtkXMLPolyDataReader()
     reader.SetFileName(str(path))
     reader.Update()
-    return reader.GetOutput()
+    data: vtkPolyData = reader.GetOutput()
+    return data
 
 
 class Exports(unittest.TestCase):
@@ -45,9 +46,10 @@ class Exports(unittest.TestCase):
         """All must equal the CSV's, read by NumPy."""
         table = np.loadtxt(self.export("state.csv", count), delimiter=",", skiprows=1, ndmin=2)
         np.testing.assert_array_equal(ids, table[:, 0])
-        np.testing.assert_allclose(points, table[:, 1:4], rtol=rounding)
-        np.testing.assert_array_equal(np.float32(velocities), np.float32(table[:, 4:7]))
-        np.testing.assert_array_equal(np.float32(radii), np.float32(table[:, 7]))
+        np.testing.assert_allclose(np.asarray(points, float), table[:, 1:4], rtol=rounding)
+        np.testing.assert_array_equal(np.asarray(velocities, np.float32),
+                                      np.float32(table[:, 4:7]))
+        np.testing.assert_array_equal(np.asarray(radii, np.float32), np.float32(table[:, 7]))
 
     def expect_vtp(self, path: Path, count: int) -> None:
         data = read_vtp(path)

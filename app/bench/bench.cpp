@@ -1,5 +1,6 @@
 // `tumble bench`: runs each case at each of its sizes, and prints and saves the results.
 #include "app/bench/cases.hpp"
+#include "app/bench/timing.hpp"
 #include "render/particle_buffers.hpp"
 #include "sim/errors.hpp"
 #include "sim/scene/parameter.hpp"
@@ -22,19 +23,24 @@ struct Case {
     BenchResult (*run)(const BenchSetup&);
     Needs needs;
     std::vector<uint32_t> sizes;
+    uint32_t bytes_moved; ///< For each particle, at the least: read and written.
 };
 
 std::vector<Case> chosen_cases(const std::vector<std::string>& names) {
     std::vector<Case> all{
-        {"sort", bench_sort, Needs::interop_if_possible, {16'384, 131'072, 1'048'576, 16'777'216}},
-        {"pile", bench_pile, Needs::device, {16'384, 131'072, 1'048'576, 8'388'608}},
-        {"chute", bench_chute, Needs::chute_state, {32'000, 1'024'000, 8'192'000}},
-        {"drum", bench_drum, Needs::device, {1'000'000}},
-        {"dam", bench_dam, Needs::device, {128'310, 1'009'050, 8'098'440}},
-        {"surface", bench_surface, Needs::picture, {1'009'050}},
-        {"draw", bench_draw, Needs::picture, {15'625, 1'061'208, 16'777'216}},
-        {"draw-lit", bench_draw_lit, Needs::picture, {15'625, 1'061'208, 16'777'216}},
-        {"frame", bench_frame, Needs::picture, {16'384, 1'048'576, 8'388'608, 67'108'864}}};
+        {"sort",
+         bench_sort,
+         Needs::interop_if_possible,
+         {16'384, 131'072, 1'048'576, 16'777'216},
+         16},
+        {"pile", bench_pile, Needs::device, {16'384, 131'072, 1'048'576, 8'388'608}, 64},
+        {"chute", bench_chute, Needs::chute_state, {32'000, 1'024'000, 8'192'000}, 96},
+        {"drum", bench_drum, Needs::device, {1'000'000}, 96},
+        {"dam", bench_dam, Needs::device, {128'310, 1'009'050, 8'098'440}, 128},
+        {"surface", bench_surface, Needs::picture, {1'009'050}, 20},
+        {"draw", bench_draw, Needs::picture, {15'625, 1'061'208, 16'777'216}, 20},
+        {"draw-lit", bench_draw_lit, Needs::picture, {15'625, 1'061'208, 16'777'216}, 20},
+        {"frame", bench_frame, Needs::picture, {16'384, 1'048'576, 8'388'608, 67'108'864}, 136}};
     std::vector<std::string> known;
     std::ranges::transform(all, std::back_inserter(known), &Case::name);
     std::vector<Case> chosen;
@@ -84,6 +90,17 @@ std::string_view reason_to_skip(const BenchOptions& options, const Platform& pla
         return "too large for this device";
     }
     return {};
+}
+
+/// The time of a plain copy that moves as many bytes.
+double floor_microseconds(Device& device, size_t bytes) {
+    const Array<std::byte> from(device, bytes / 2);
+    Array<std::byte> to(device, from.size());
+    return median_microseconds([] {},
+                               [&] {
+                                   to.copy_from(from);
+                                   device.synchronize();
+                               });
 }
 
 std::string describe(const BenchResult& result) {
@@ -137,7 +154,9 @@ int bench_command(const BenchOptions& options, const SimulatingOptions& common,
                 console.out << "skipped: " << reason << '\n';
                 continue;
             }
-            const BenchResult measured = it.run({platform, common.sort, size, chute_state});
+            BenchResult measured = it.run({platform, common.sort, size, chute_state});
+            measured["floor_us"] =
+                floor_microseconds(*platform.device, size_t{size} * it.bytes_moved);
             console.out << describe(measured) << '\n';
             all_passed = all_passed && measured.value("check", true);
             report["results"].push_back({{"case", it.name}, {"particles", size}});

@@ -79,14 +79,6 @@ BenchResult bench_pile(const BenchSetup& setup) {
         advance();
         result[std::string(name_of(method)) + "_every_step_us"] = time_steps(loop, 40, advance);
     }
-    Device& device = *setup.platform.device;
-    const Array<std::byte> state(device, setup.particles * (sizeof(Place) + sizeof(Motion)));
-    Array<std::byte> copy(device, state.size());
-    result["copy_floor_us"] = median_microseconds([] {},
-                                                  [&] {
-                                                      copy.copy_from(state);
-                                                      device.synchronize();
-                                                  });
     return result;
 }
 

@@ -116,8 +116,6 @@ BenchResult bench_sort(const BenchSetup& setup) {
         add_interop_loops(as_cuda(device), trial, result);
     }
 #endif
-    result["copy_floor_us"] =
-        trial.time([&](uint32_t* keys, uint32_t* values) { trial.fill(keys, values); });
 
     bool correct = trial.all_correct();
     const auto add_variant = [&](const std::string& prefix, const std::vector<uint32_t>& keys,

@@ -19,6 +19,12 @@ constexpr size_t max_triangles = 20'000'000;
 constexpr size_t stl_header_bytes = 84;
 constexpr size_t stl_triangle_bytes = 50;
 
+void check_size(size_t triangles) {
+    if (triangles > max_triangles) {
+        throw FormatError("", std::format("over the limit of {} triangles", max_triangles));
+    }
+}
+
 /// From memory, so that the library opens no other file that this one names.
 Mesh import_mesh(std::string_view bytes, const char* hint) {
     Assimp::Importer importer;
@@ -40,10 +46,10 @@ Mesh import_mesh(std::string_view bytes, const char* hint) {
             }
         }
     }
-    if (mesh.size() == 0 || mesh.size() > max_triangles) {
-        throw FormatError(
-            "", std::format("expected 1 to {} triangles, not {}", max_triangles, mesh.size()));
+    if (mesh.size() == 0) {
+        throw FormatError("", "there are no triangles in it");
     }
+    check_size(mesh.size());
     return mesh;
 }
 
@@ -64,13 +70,17 @@ Mesh read_text_stl(std::string text) {
     std::ranges::transform(text, text.begin(), [](unsigned char it) { return std::tolower(it); });
     Lines lines{text};
     size_t corners = 0;
+    size_t triangles = 0;
     std::string_view last;
     for (std::string_view line = lines.take_filled(); !line.empty(); line = lines.take_filled()) {
         if (line.starts_with("vertex")) {
             check_vertex(words_of(line), lines.number);
             ++corners;
-        } else if (line.starts_with("endfacet") && std::exchange(corners, 0) != 3) {
-            throw FormatError(lines.number, "a facet needs three vertices");
+        } else if (line.starts_with("endfacet")) {
+            if (std::exchange(corners, 0) != 3) {
+                throw FormatError(lines.number, "a facet needs three vertices");
+            }
+            check_size(++triangles);
         }
         last = line;
     }
@@ -96,6 +106,7 @@ Asset read_stl(const ReadRequest& request) {
                                           "which take {} bytes, but there are {}",
                                           count, needed, bytes.size()));
     }
+    check_size(count);
     return import_mesh(std::string_view(bytes).substr(0, needed), "stl");
 }
 
@@ -103,6 +114,7 @@ Asset read_obj(const ReadRequest& request) {
     const std::string text = text_of(request);
     Lines lines{text};
     double vertices = 0;
+    size_t triangles = 0;
     for (std::string_view line = lines.take_filled(); !line.empty(); line = lines.take_filled()) {
         const std::vector<std::string_view> words = words_of(line);
         if (words.at(0) == "v") {
@@ -117,6 +129,8 @@ Asset read_obj(const ReadRequest& request) {
                 throw FormatError(lines.number, "a face needs three or more of the vertices above "
                                                 "it; is the file cut short?");
             }
+            triangles += words.size() - 3;
+            check_size(triangles);
         }
     }
     return import_mesh(text + '\n', "obj");

@@ -9,6 +9,33 @@
 namespace tumble {
 namespace {
 
+/// The library limits how deep arrays nest, but not dotted keys, and a long one overflows its
+/// stack.
+toml::table parse_shallow(std::string_view text) {
+    constexpr int max_dots = 64;
+    toml::source_position at{1, 1};
+    int dots = 0;
+    char closer = 0; // What ends the string or comment that we are in.
+    bool escaped = false;
+    for (const char letter : text) {
+        if (letter == '\n') {
+            ++at.line;
+            dots = 0;
+            closer = 0;
+        } else if (closer != 0) {
+            closer = letter == closer && !escaped ? '\0' : closer;
+        } else if (letter == '"' || letter == '\'' || letter == '#') {
+            closer = letter == '#' ? '\n' : letter;
+        } else if (letter == ',') {
+            dots = 0;
+        } else if (letter == '.' && ++dots > max_dots) {
+            throw toml::parse_error("a key may nest 64 deep at most", at);
+        }
+        escaped = closer == '"' && letter == '\\' && !escaped;
+    }
+    return toml::parse(text);
+}
+
 /// Whether the array holds numbers alone. If so, they are appended.
 bool take_numbers(const toml::array& array, std::vector<double>& values) {
     if (!std::all_of(array.begin(), array.end(), [](auto& it) { return it.is_number(); })) {
@@ -54,7 +81,7 @@ std::optional<Value> array_value(const toml::array& array) {
 
 std::optional<Value> parse_value(const std::string& text) {
     try {
-        const toml::table table = toml::parse("value = " + text);
+        const toml::table table = parse_shallow("value = " + text);
         return table.size() == 1 ? to_value(*table.get("value")) : std::nullopt;
     } catch (const toml::parse_error&) {
         return std::nullopt;
@@ -63,7 +90,7 @@ std::optional<Value> parse_value(const std::string& text) {
 
 toml::table parse_toml(std::string_view text, const std::string& label) {
     try {
-        return toml::parse(text);
+        return parse_shallow(text);
     } catch (const toml::parse_error& error) {
         // The line's own text shows the key, which the parser's message leaves out.
         std::istringstream lines{std::string(text)};

@@ -8,9 +8,11 @@
 #include <chrono>
 #include <cstring>
 #include <format>
+#include <fstream>
 #include <new>
 
 #if __has_include(<unistd.h>)
+#include <sys/resource.h>
 #include <unistd.h>
 #endif
 
@@ -59,14 +61,26 @@ std::string CpuDevice::name() const {
     return std::format("CPU, {} thread{}", processors(), processors() == 1 ? "" : "s");
 }
 
-std::optional<uint64_t> CpuDevice::free_bytes() const {
+std::optional<uint64_t> host_bytes() {
 #ifdef _SC_PHYS_PAGES
     // Free pages would leave out the file cache, which the system gives up on demand.
-    const auto total = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    return total - std::min(total, usage().bytes_in_use);
+    auto total = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    if (rlimit limit{}; getrlimit(RLIMIT_DATA, &limit) == 0) {
+        total = std::min<uint64_t>(total, limit.rlim_cur);
+    }
+    // A container's; the file says "max" if there is none.
+    if (uint64_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) {
+        total = std::min(total, limit);
+    }
+    return total;
 #else
     return std::nullopt;
 #endif
+}
+
+std::optional<uint64_t> CpuDevice::free_bytes() const {
+    const std::optional<uint64_t> total = host_bytes();
+    return total ? std::optional(*total - std::min(*total, usage().bytes_in_use)) : total;
 }
 
 void CpuDevice::copy(void* to, const void* from, size_t bytes) {

@@ -9,6 +9,9 @@
 
 namespace tumble {
 
+/// The most memory that this process may use.
+std::optional<uint64_t> host_bytes();
+
 class CpuDevice final : public Device {
 public:
     /// Zero threads means one for each core.

@@ -47,7 +47,8 @@ private:
 constexpr uint32_t scan_threads = 1024;
 constexpr uint32_t longest_short_scan = 48 * scan_threads;
 
-/// Each block adds up all that is before it. On a short table that is quicker than CUB's two kernels.
+/// Each block adds up all that is before it. On a short table that is quicker than CUB's two
+/// kernels.
 __global__ void __launch_bounds__(scan_threads)
     short_scan(const uint32_t* from, uint32_t* to, uint32_t count) {
     using Scan = cub::BlockScan<uint2, scan_threads, cub::BLOCK_SCAN_WARP_SCANS>;

@@ -91,7 +91,8 @@ public:
                 const Arguments&... arguments) {
         cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
         early.val.programmaticStreamSerializationAllowed = 1;
-        const cudaLaunchConfig_t config{blocks, threads, 0, stream(), &early, can_overlap_ ? 1U : 0U};
+        const cudaLaunchConfig_t config{blocks,   threads, 0,
+                                        stream(), &early,  can_overlap_ ? 1U : 0U};
         nvtxRangePushA(label);
         const cudaError_t result = cudaLaunchKernelEx(&config, kernel, arguments...);
         nvtxRangePop();

@@ -252,8 +252,8 @@ private:
             stepping.pass.number = passes_since_listing_ + ran;
             const uint32_t near_walls = stepping.pass.has_forces ? listing_.near_walls() : 0;
             stepping.has_wall_kernel = near_walls > 0;
-            physics_->queue(stepping, {walls_.view(ran), listing_.near_slots(),
-                                       near_walls, meters_.wall_sums(), wall_travel_});
+            physics_->queue(stepping, {walls_.view(ran), listing_.near_slots(), near_walls,
+                                       meters_.wall_sums(), wall_travel_});
             std::swap(stepping.from, stepping.to);
             wall_travel_ += stepping.pass.opens ? wall_strides[ran] : 0;
         }

@@ -121,8 +121,9 @@ struct ListView {
         return row.first < long_rows ? lanes : 1;
     }
 
-    /// Calls `visit(fetch(entry))` in the row's order. A thread then waits for memory once for every
-    /// four: their loads go out together, and the next four's entries are already on their way.
+    /// Calls `visit(fetch(entry))` in the row's order. A thread then waits for memory once for
+    /// every four: their loads go out together, and the next four's entries are already on their
+    /// way.
     template <class Fetch, class Visit>
     TUMBLE_PORTABLE void visit_in_batches(const Row& row, const Fetch& fetch,
                                           const Visit& visit) const {
@@ -138,7 +139,8 @@ struct ListView {
             }
         };
         for (look_ahead(); left >= batch;) {
-            const std::array fetched{fetch(next[0]), fetch(next[1]), fetch(next[2]), fetch(next[3])};
+            const std::array fetched{fetch(next[0]), fetch(next[1]), fetch(next[2]),
+                                     fetch(next[3])};
             left -= batch;
             look_ahead();
             TUMBLE_UNROLL

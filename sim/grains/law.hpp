@@ -55,12 +55,11 @@ TUMBLE_PORTABLE float cling_of(const GrainPair& pair, float radius) {
 /// A spring and a dashpot in series with a slider. Returns the force, and lets the spring slip.
 TUMBLE_PORTABLE glm::vec3 spring_and_slider(glm::vec3& stretch, glm::vec3 speed, float stiffness,
                                             float damping, float limit) {
-    glm::vec3 force = -stiffness * stretch - damping * speed;
-    if (const float square = glm::dot(force, force); square > limit * limit) {
-        force *= limit * inverse_sqrt(square);
-        stretch = (force + damping * speed) * quick_divide(-1, stiffness);
-    }
-    return force;
+    const glm::vec3 force = -stiffness * stretch - damping * speed;
+    // No branch: whether a contact slips is close to random, and a CPU would often guess wrong.
+    const float held = smaller(limit * inverse_sqrt(glm::dot(force, force)), 1);
+    stretch = held * stretch + (held - 1) * quick_divide(damping, stiffness + 1e-20F) * speed;
+    return held * force;
 }
 
 /// Turned into the plane, with its length kept.

@@ -54,7 +54,9 @@ template <class Law> struct StepGrains {
     Stepping stepping;
     GrainConstants constants;
 
-    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const { return stepping.has_wall_kernel; }
+    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const {
+        return stepping.has_wall_kernel;
+    }
 
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
         if (stepping.is_halted()) {
@@ -106,7 +108,8 @@ template <class Law> struct StepGrains {
              0}};
     }
 
-    TUMBLE_PORTABLE void meet(uint32_t slot, const Mover& own, uint32_t at, uint32_t entry, Wrench& wrench) const {
+    TUMBLE_PORTABLE void meet(uint32_t slot, const Mover& own, uint32_t at, uint32_t entry,
+                              Wrench& wrench) const {
         const ListView& list = stepping.list;
         const uint32_t other = entry & ~ListView::touching;
         const bool was_touching = entry != other;

@@ -143,8 +143,8 @@ public:
 private:
     template <class Also> void move_into_place(const uint32_t* order, const Also& also) {
         device_->for_each("reorder", size_,
-                          ReorderParticles<Also>{also, moved(), size_, order, sketches_.data(), places_.data(),
-                                           motions_.data()});
+                          ReorderParticles<Also>{also, moved(), size_, order, sketches_.data(),
+                                                 places_.data(), motions_.data()});
     }
 
     DeviceType* device_;

@@ -27,8 +27,7 @@ HashGrid with_scale(glm::uvec3 scale, uint32_t particles, uint32_t table_size) {
     const uint64_t volume = uint64_t{padded.x} * padded.y * padded.z;
 
     if (table_size == 0) {
-        // Once the table outgrows a card's cache, scanning it costs more than sharing keys.
-        const uint64_t wanted = std::min(uint64_t{particles > 4'194'304 ? 1U : 2U} * particles, volume);
+        const uint64_t wanted = std::min(uint64_t{2} * particles, volume);
         table_size = std::max(static_cast<uint32_t>(std::bit_ceil(wanted)), smallest_table);
     }
     grid.mask = table_size - 1;

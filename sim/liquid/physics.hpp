@@ -54,7 +54,9 @@ template <bool Rich> struct StepLiquid {
     Fluid only;
     const Fluid* fluids;
 
-    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const { return stepping.has_wall_kernel; }
+    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const {
+        return stepping.has_wall_kernel;
+    }
 
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
         if (stepping.is_halted()) {

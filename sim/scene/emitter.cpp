@@ -104,8 +104,10 @@ void emit(const EmitterSetting& setting, size_t position, const EmitterPlan& pla
         drifted(room, room.lattice(plan.radius),
                 emitter.velocity * ((setting.frame + 1.0) * scene.simulation.frame_time));
     const Coordinates coordinates = Coordinates::spanning(scene.domain.min, scene.domain.max);
-    const double cost = !emitter.mass_rate ? 1 : plan.sizes.mean_volume() / sphere_volume(plan.kinds[0].radius) /
-               plan.kinds[0].inverse_mass;
+    const double cost = !emitter.mass_rate
+                            ? 1
+                            : plan.sizes.mean_volume() / sphere_volume(plan.kinds[0].radius) /
+                                  plan.kinds[0].inverse_mass;
     draw_free_sites(setting, room, lattice, rate ? state.owed / cost : most, [&](glm::uvec3 at) {
         if (particles.next_id > max_id) {
             throw RunError(

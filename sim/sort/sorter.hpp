@@ -8,7 +8,8 @@ namespace tumble {
 enum class SortMethod {
     thrust,     ///< `thrust::sort_by_key` over all 32 bits.
     radix,      ///< A radix sort over the bits that keys use.
-    incremental ///< Quickest when the keys are nearly in order. Between steps it is a counting sort.
+    incremental ///< Quickest when the keys are nearly in order. Between steps it is a counting
+                ///< sort.
 };
 constexpr auto names_of(SortMethod /*tag*/) {
     return std::to_array<std::string_view>({"thrust", "radix", "incremental"});

@@ -6,8 +6,8 @@
 
 namespace tumble {
 
-/// `Library` supplies the back end's `scratch_bytes`, `thrust_sort`, `radix_sort` and `Incremental`,
-/// whose `sort` may give up.
+/// `Library` supplies the back end's `scratch_bytes`, `thrust_sort`, `radix_sort` and
+/// `Incremental`, whose `sort` may give up.
 template <class DeviceType, class Library> class SorterCore final : public Sorter {
 public:
     SorterCore(DeviceType& device, uint32_t count, uint32_t key_limit)

@@ -181,7 +181,8 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor) sort_tiles
     std::array<glm::uvec3, each> pairs{};
     // The lowest key, one more than the highest, and the pairs in earlier tiles.
     uint3 bounds{none, 0, job.tiles > few_tiles && threadIdx.x == 0 ? job.starts[tile] : 0};
-    for (uint32_t earlier = threadIdx.x; job.tiles <= few_tiles && earlier < tile; earlier += threads) {
+    for (uint32_t earlier = threadIdx.x; job.tiles <= few_tiles && earlier < tile;
+         earlier += threads) {
         bounds.z += job.stayers[earlier] + job.arrivals[earlier];
     }
     TUMBLE_UNROLL

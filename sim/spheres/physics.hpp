@@ -35,7 +35,9 @@ struct StepListedSpheres {
     Stepping stepping;
     SpheresLaw law;
 
-    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const { return stepping.has_wall_kernel; }
+    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const {
+        return stepping.has_wall_kernel;
+    }
 
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
         if (stepping.is_halted()) {

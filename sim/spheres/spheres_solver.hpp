@@ -64,7 +64,8 @@ public:
 
     void reorder(const FrameBuffers& buffers) override {
         if (buffers.spheres != nullptr) {
-            cells_.reorder(buffers.indices, WriteDrawn{cells_.moved(), {device_kinds_.data()}, unit_, buffers});
+            cells_.reorder(buffers.indices,
+                           WriteDrawn{cells_.moved(), {device_kinds_.data()}, unit_, buffers});
         } else {
             cells_.reorder(buffers.indices);
         }
