@@ -52,7 +52,11 @@ add_compile_options(
 
 if(TUMBLE_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -D_GLIBCXX_ASSERTIONS")
-  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  # ASan finds null and stray pointers too, and Thrust binds a null one on purpose. Each of the
+  # checks left out pins small vectors in memory, which makes the physics several times slower.
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                 -fno-sanitize=null,alignment,object-size,pointer-overflow
+                 -fno-sanitize-address-use-after-scope)
   add_compile_options(${sanitizers})
   add_link_options(${sanitizers})
 endif()

@@ -7,7 +7,7 @@ import csv
 import sys
 from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
@@ -21,6 +21,7 @@ class Plot(NamedTuple):
     x: str
     y: str
     reference: str
+    legend: Literal["best", "center right"] = "best"
 
 
 def height(probe: str) -> Plot:
@@ -29,7 +30,7 @@ def height(probe: str) -> Plot:
 
 PAGES = {
     "grains": [
-        Plot("collision", "Two spheres", "time (ms)", "spin (rad/s)", "LAMMPS"),
+        Plot("collision", "Two spheres", "time (ms)", "spin (rad/s)", "LAMMPS", "center right"),
         Plot("kharaz", "Oblique rebound", "angle (°)", "tangential restitution", "measured"),
         Plot("oblique", "Chung and Ooi, test 4", "angle (°)", "tangential restitution", "published"),
         Plot("restitution", "Chung and Ooi, test 3", "restitution given", "restitution", "exact"),
@@ -55,7 +56,7 @@ def draw(axes: Axes, plot: Plot, series: dict[str, Points]) -> None:
         x, _, theirs = zip(*(point for points in series.values() for point in points))
         axes.plot(x, theirs, "k.", markersize=6 if len(x) < 60 else 2, label=plot.reference)
     axes.set(title=plot.title, xlabel=plot.x, ylabel=plot.y)
-    axes.legend(fontsize=8, frameon=False)
+    axes.legend(fontsize=8, frameon=False, loc=plot.legend)
 
 
 def main(results: Path, folder: Path) -> None:

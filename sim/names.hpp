@@ -8,7 +8,7 @@
 
 namespace tumble {
 
-// An enumeration takes part by declaring `names_of(Enum)` beside itself: an array in value order.
+// An enumeration takes part by declaring `names_of(Enum)` beside itself: its names in value order.
 template <class Enum>
 concept Named = requires(Enum value) { names_of(value); };
 

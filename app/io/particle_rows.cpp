@@ -50,6 +50,7 @@ Rows rows_of(const Particles& particles, const Scene& scene, std::optional<size_
     rows.periodic = {scene.domain.is_periodic(0), scene.domain.is_periodic(1),
                      scene.domain.is_periodic(2)};
     std::vector<double> densities;
+    densities.reserve(scene.materials.size());
     for (const Material& it : scene.materials) {
         densities.push_back(density_of(scene, it));
     }

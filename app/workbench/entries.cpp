@@ -90,19 +90,20 @@ void add_gauge(Scene& scene, Quantity quantity) {
     const Frame frame(scene);
     Gauge& gauge = append(scene, &Scene::gauges, std::string(name_of(quantity)));
     gauge.measure = quantity;
-    if (quantity == Quantity::force || quantity == Quantity::torque) {
+    const GaugeNeeds needs = needs_of(quantity);
+    if (needs.feed == Feed::wall) {
         gauge.wall = scene.walls.empty() ? "domain" : std::to_string(scene.walls.size() - 1);
         gauge.wall = scene.walls.empty() || scene.walls.back().name.empty()
                          ? gauge.wall
                          : scene.walls.back().name;
-    } else if (quantity >= Quantity::height) {
-        gauge.point = frame.at(quantity == Quantity::front ? 0 : 0.5, 0.5, 0);
-    } else if (quantity == Quantity::flow) {
+    } else if (needs.point) {
+        gauge.point = frame.at(needs.direction ? 0 : 0.5, 0.5, 0);
+    } else if (needs.feed == Feed::moves) {
         gauge.plane_point = frame.at(0.5, 0.5, 0.25);
         gauge.plane_normal = {0, 0, -1};
     } else {
         gauge.box_min = frame.at(0.25, 0.25, 0);
-        gauge.box_max = frame.at(0.75, 0.75, quantity == Quantity::packing ? 0.15 : 1);
+        gauge.box_max = frame.at(0.75, 0.75, needs.filled ? 0.15 : 1);
     }
 }
 

@@ -87,7 +87,7 @@ public:
     void note_positions(const Scene& scene) {
         bool wanted = false;
         visit_gauges(scene, 1, [&]<class Type>(size_t /*i*/, const Type& /*gauge*/) {
-            wanted = wanted || Type::feed == Feed::moves;
+            wanted = wanted || Type::needs.feed == Feed::moves;
         });
         before_.assign(state_->hot.cores, wanted ? state_->size : 0);
     }
@@ -95,7 +95,7 @@ public:
     /// Feeds the gauges of moves, and tags the particles that are gone. `control` must be zero.
     Departures take_census(const Scene& scene, const Array<Control>& control) {
         visit_gauges(scene, 1, [&]<class Type>(size_t i, const Type& gauge) {
-            if constexpr (Type::feed == Feed::moves) {
+            if constexpr (Type::needs.feed == Feed::moves) {
                 feed(scene, i, gauge, before_.data());
             }
         });
@@ -120,8 +120,8 @@ public:
         std::vector<glm::dvec3> values;
         visit_gauges(scene, steps, [&]<class Type>(size_t i, const Type& gauge) {
             const size_t meter =
-                Type::feed == Feed::wall ? gauged_wall(scene, scene.gauges[i]) : walls_ + i;
-            if constexpr (Type::feed == Feed::state) {
+                Type::needs.feed == Feed::wall ? gauged_wall(scene, scene.gauges[i]) : walls_ + i;
+            if constexpr (Type::needs.feed == Feed::state) {
                 bins_.reserve(gauge.bins());
                 device_->zero(bins_.data(), gauge.bins() * sizeof(uint32_t));
                 device_->zero(sums_.data() + meter * meter_size, meter_size * sizeof(ExactSum));

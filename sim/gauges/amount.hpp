@@ -7,6 +7,7 @@ namespace tumble {
 
 /// Of the particles whose centres are in the region.
 struct MassGauge : GaugeDefaults {
+    static constexpr std::string_view name = "mass";
     static constexpr std::string_view unit = "kg";
     Region region;
 
@@ -24,7 +25,9 @@ struct MassGauge : GaugeDefaults {
 
 /// A sphere on the region's surface counts with the cap that is inside.
 struct PackingGauge : GaugeDefaults {
+    static constexpr std::string_view name = "packing";
     static constexpr std::string_view unit = {};
+    static constexpr GaugeNeeds needs{.filled = true};
     Region region;
     double volume;
     double filling; ///< A particle's volume over its sphere's.
@@ -58,8 +61,9 @@ struct PackingGauge : GaugeDefaults {
 
 /// The net mass whose centres crossed the plane during the frame, over the frame's time.
 struct FlowGauge : GaugeDefaults {
+    static constexpr std::string_view name = "flow";
     static constexpr std::string_view unit = "kg/s";
-    static constexpr Feed feed = Feed::moves;
+    static constexpr GaugeNeeds needs{.feed = Feed::moves};
     glm::dvec3 point;
     glm::dvec3 normal;
     double reach;

@@ -49,12 +49,6 @@ struct Deposit {
     uint32_t* bins;
 };
 
-enum class Feed {
-    state, ///< Each particle, at the end of a frame.
-    moves, ///< Each particle, whenever it may have gone a little way.
-    wall   ///< None: its totals are a wall's force and torque, added over the frame's steps.
-};
-
 struct GaugeSetting {
     const Scene& scene;
     const Gauge& gauge;
@@ -74,13 +68,11 @@ struct Collected {
     std::span<const uint32_t> bins;
 };
 
-/// A gauge derives from this, and has a constructor from `GaugeSetting`, a `unit`, an
+/// A gauge derives from this, and has a `name`, a `unit`, a constructor from `GaugeSetting`, an
 /// `operator()(Sample, Deposit)` unless a wall feeds it, and `read(Collected)`.
 struct GaugeDefaults {
-    static constexpr Feed feed = Feed::state;
+    static constexpr GaugeNeeds needs{};
     static constexpr int components = 1;
-    static constexpr bool has_point = false;
-    static constexpr bool needs_liquid = false;
     [[nodiscard]] static size_t bins() { return 0; }
 };
 

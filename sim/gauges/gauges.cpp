@@ -1,25 +1,19 @@
 #include "sim/gauges/gauges.hpp"
 
 #include "sim/errors.hpp"
+#include "sim/type_list.hpp"
 #include "sim/walls/wall_set.hpp"
 
 #include <format>
 
 namespace tumble {
-namespace {
 
-static_assert(std::variant_size_v<AnyGauge> == names_of(Quantity{}).size());
+std::span<const std::string_view> names_of(Quantity /*tag*/) { return names_in<AnyGauge>; }
 
-template <size_t Index = 0, class Use> auto with_type(Quantity quantity, const Use& use) {
-    if constexpr (Index + 1 < std::variant_size_v<AnyGauge>) {
-        if (static_cast<size_t>(quantity) != Index) {
-            return with_type<Index + 1>(quantity, use);
-        }
-    }
-    return use(std::type_identity<std::variant_alternative_t<Index, AnyGauge>>());
+GaugeNeeds needs_of(Quantity quantity) {
+    return with_type<AnyGauge>(quantity,
+                               []<class Type>(std::type_identity<Type>) { return Type::needs; });
 }
-
-} // namespace
 
 Bins::Bins(const GaugeSetting& setting, double width, bool columns) : origin(setting.bounds().min) {
     const glm::dvec3 extent = glm::max(setting.bounds().max - origin, 1e-12);
@@ -36,7 +30,7 @@ Bins::Bins(const GaugeSetting& setting, double width, bool columns) : origin(set
 }
 
 AnyGauge make_gauge(const GaugeSetting& setting) {
-    return with_type(setting.gauge.measure, [&]<class Type>(std::type_identity<Type>) {
+    return with_type<AnyGauge>(setting.gauge.measure, [&]<class Type>(std::type_identity<Type>) {
         return AnyGauge(std::in_place_type<Type>, setting);
     });
 }
@@ -48,19 +42,16 @@ size_t gauged_wall(const Scene& scene, const Gauge& gauge, const std::string& ke
 }
 
 void validate_gauge(const Scene& scene, const Gauge& gauge, const std::string& key) {
-    const Feed feed =
-        with_type(gauge.measure, []<class Type>(std::type_identity<Type>) { return Type::feed; });
+    const GaugeNeeds needs = needs_of(gauge.measure);
+    const Feed feed = needs.feed;
     find_material(scene, gauge.material, key + ".material");
-    with_type(gauge.measure, [&]<class Type>(std::type_identity<Type>) {
-        if (Type::needs_liquid && scene.simulation.model != Model::liquid) {
-            throw ParameterError(key + ".measure", "is for a liquid");
-        }
-        if (Type::has_point != gauge.point.has_value()) {
-            throw ParameterError(
-                key + ".point",
-                "height, pressure and front need a point, and nothing else takes one");
-        }
-    });
+    if (needs.liquid && scene.simulation.model != Model::liquid) {
+        throw ParameterError(key + ".measure", "is for a liquid");
+    }
+    if (needs.point != gauge.point.has_value()) {
+        throw ParameterError(key + ".point", std::format("{} {} point", name_of(gauge.measure),
+                                                         needs.point ? "needs a" : "takes no"));
+    }
     if (!(glm::length(gauge.direction) > 0)) {
         throw ParameterError(key + ".direction", "must not be zero");
     }
@@ -86,7 +77,7 @@ std::vector<Channel> channels_of(const Scene& scene) {
         const Gauge& gauge = scene.gauges[i];
         const std::string name =
             gauge.name.empty() ? std::format("{}{}", name_of(gauge.measure), i) : gauge.name;
-        with_type(gauge.measure, [&]<class Type>(std::type_identity<Type>) {
+        with_type<AnyGauge>(gauge.measure, [&]<class Type>(std::type_identity<Type>) {
             for (int axis = 0; axis < Type::components; ++axis) {
                 channels.push_back(
                     {Type::components > 1 ? name + '_' + "xyz"[axis] : name, Type::unit, i, axis});

@@ -9,7 +9,7 @@
 
 namespace tumble {
 
-/// In the order of `Quantity`.
+/// `Quantity` counts through these.
 using AnyGauge = std::variant<MassGauge, PackingGauge, FlowGauge, ForceGauge, TorqueGauge,
                               SlopeGauge, MixingGauge, HeightGauge, PressureGauge, FrontGauge>;
 

@@ -7,8 +7,9 @@ namespace tumble {
 
 /// `First` is where its three totals start.
 template <size_t First> struct LoadGauge : GaugeDefaults {
+    static constexpr std::string_view name = First == 0 ? "force" : "torque";
     static constexpr std::string_view unit = First == 0 ? "N" : "N m";
-    static constexpr Feed feed = Feed::wall;
+    static constexpr GaugeNeeds needs{.feed = Feed::wall};
     static constexpr int components = 3;
     double steps;
 

@@ -10,7 +10,9 @@ namespace tumble {
 /// The entropy of the materials within each bin, over that of all the bins together: 0 if no bin
 /// holds two materials, and near 1 if they lie at random.
 struct MixingGauge : GaugeDefaults {
+    static constexpr std::string_view name = "mixing";
     static constexpr std::string_view unit = {};
+    static constexpr GaugeNeeds needs{.bin = true};
     static constexpr uint32_t fewest = 30; ///< A bin with fewer says little, and is left out.
     Region region;
     Bins boxes;

@@ -7,7 +7,6 @@
 namespace tumble {
 
 struct Probe : GaugeDefaults {
-    static constexpr bool has_point = true;
     glm::dvec3 point;
     double spacing;
 
@@ -17,8 +16,9 @@ struct Probe : GaugeDefaults {
 
 /// The wetted length of an upright wire from the point, which is what a wave gauge reads.
 struct HeightGauge : Probe {
+    static constexpr std::string_view name = "height";
     static constexpr std::string_view unit = "m";
-    static constexpr bool needs_liquid = true;
+    static constexpr GaugeNeeds needs{.point = true, .liquid = true};
     glm::dvec2 image; ///< Of the point, in or across the nearest side of the domain on each axis.
 
     explicit HeightGauge(const GaugeSetting& setting) : Probe(setting) {
@@ -50,8 +50,9 @@ struct HeightGauge : Probe {
 
 /// The kernel's mean of the pressures near the point, each carried there as in liquid at rest.
 struct PressureGauge : Probe {
+    static constexpr std::string_view name = "pressure";
     static constexpr std::string_view unit = "Pa";
-    static constexpr bool needs_liquid = true;
+    static constexpr GaugeNeeds needs{.point = true, .liquid = true};
     LiquidLaw law;
 
     explicit PressureGauge(const GaugeSetting& setting)
@@ -75,7 +76,9 @@ struct PressureGauge : Probe {
 /// From the point to the far end of the main body, along the direction. What is cut off from that
 /// by two empty diameters is spray.
 struct FrontGauge : Probe {
+    static constexpr std::string_view name = "front";
     static constexpr std::string_view unit = "m";
+    static constexpr GaugeNeeds needs{.point = true, .direction = true};
     Region region;
     glm::dvec3 direction;
     double range; ///< No particle is further from the point.

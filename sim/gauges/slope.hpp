@@ -7,7 +7,9 @@ namespace tumble {
 
 /// In a box it fits a plane. In an upright cylinder or cone it fits a heap about the axis.
 struct SlopeGauge : GaugeDefaults {
+    static constexpr std::string_view name = "slope";
     static constexpr std::string_view unit = "°";
+    static constexpr GaugeNeeds needs{.bin = true};
     Region region;
     Bins columns;
     double diameter;

@@ -3,6 +3,7 @@
 
 #include "sim/engine/touch_walls.hpp"
 #include "sim/grains/law.hpp"
+#include "sim/grains/laws.hpp"
 
 namespace tumble {
 
@@ -137,7 +138,8 @@ template <class Law> struct StepGrains {
             const float overlap = quick_divide(radii * radii - square, radii + apart.distance);
             const Meeting meeting{apart.direction,
                                   overlap,
-                                  Law::hertz ? own.core.radius - overlap / 2 : own.core.radius,
+                                  Law::follows_contact ? own.core.radius - overlap / 2
+                                                       : own.core.radius,
                                   quick_divide(own.core.radius * core.radius, radii),
                                   quick_divide(1, own.flow.inverse_mass + flow.inverse_mass),
                                   own.flow.velocity - flow.velocity,
@@ -177,20 +179,19 @@ public:
             pairs, [](const GrainPair& it) { return it.rolling_friction > 0 || it.cohesion > 0; });
         for (size_t i = 0; i < pairs.size(); ++i) {
             if (const float radius = largest_[i / constants_.materials]; radius > 0) {
-                constants_.cling = std::max(constants_.cling, cling_of(pairs[i], radius));
+                with_type<ContactLaws>(law_, [&]<class Contact>(std::type_identity<Contact>) {
+                    constants_.cling = std::max(constants_.cling, Contact::cling(pairs[i], radius));
+                });
             }
         }
         return {full_ ? 6U : 3U, constants_.cling};
     }
 
     void queue(const Stepping& stepping, const WallStepping& walls) override {
-        if (law_ == ContactLaw::hertz) {
-            full_ ? queue_with<GrainLaw<ContactLaw::hertz, true>>(stepping, walls)
-                  : queue_with<GrainLaw<ContactLaw::hertz, false>>(stepping, walls);
-        } else {
-            full_ ? queue_with<GrainLaw<ContactLaw::hooke, true>>(stepping, walls)
-                  : queue_with<GrainLaw<ContactLaw::hooke, false>>(stepping, walls);
-        }
+        with_type<ContactLaws>(law_, [&]<class Contact>(std::type_identity<Contact>) {
+            full_ ? queue_with<GrainLaw<Contact, true>>(stepping, walls)
+                  : queue_with<GrainLaw<Contact, false>>(stepping, walls);
+        });
     }
 
 private:

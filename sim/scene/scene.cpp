@@ -82,7 +82,7 @@ ContactLaw contact_law_of(const Scene& scene) {
             return *material.contact;
         }
     }
-    return ContactLaw::hertz;
+    return {};
 }
 
 double expected_top_speed(const Scene& scene) {

@@ -99,10 +99,10 @@ struct ToolSettings {
     double strength{};
 };
 
-enum class ContactLaw { hertz, hooke };
-constexpr auto names_of(ContactLaw /*tag*/) {
-    return std::to_array<std::string_view>({"hertz", "hooke"});
-}
+/// `sim/grains/laws.hpp` lists them.
+enum class ContactLaw {};
+std::span<const std::string_view> names_of(ContactLaw tag);
+bool has_moduli(ContactLaw law);
 
 /// What a material sets for its grains' contacts, and a pair may set for two materials.
 template <class Number> struct ContactSettings {

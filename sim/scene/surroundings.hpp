@@ -5,6 +5,7 @@
 #include "sim/scene/value.hpp"
 
 #include <optional>
+#include <span>
 
 namespace tumble {
 
@@ -108,12 +109,26 @@ struct Wall : Shape {
     std::optional<double> opacity;
 };
 
-/// `sim/gauges/gauges.hpp` lists the types in this order.
-enum class Quantity { mass, packing, flow, force, torque, slope, mixing, height, pressure, front };
-constexpr auto names_of(Quantity /*tag*/) {
-    return std::to_array<std::string_view>({"mass", "packing", "flow", "force", "torque", "slope",
-                                            "mixing", "height", "pressure", "front"});
-}
+/// `sim/gauges/gauges.hpp` lists them.
+enum class Quantity {};
+std::span<const std::string_view> names_of(Quantity tag);
+
+enum class Feed {
+    state, ///< Each particle, at the end of a frame.
+    moves, ///< Each particle, whenever it may have gone a little way.
+    wall   ///< None: its totals are a wall's force and torque, added over the frame's steps.
+};
+
+/// What a kind of gauge asks of its scene.
+struct GaugeNeeds {
+    Feed feed = Feed::state;
+    bool point = false;
+    bool direction = false;
+    bool bin = false;
+    bool liquid = false;
+    bool filled = false; ///< Whether its region should be full of particles.
+};
+GaugeNeeds needs_of(Quantity quantity);
 
 struct Gauge : Shape {
     std::string name;

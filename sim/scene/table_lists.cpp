@@ -56,7 +56,7 @@ void describe(Material& it, const Section& table, const Context& context) {
     table.add(it.density, {.name = "density", .unit = "kg/m³", .range = {1e-3, 1e9},
         .slider = {100, 2e4}, .logarithmic = true, .effect = restart,
         .help = "Mass per volume of one particle. Automatic is what a particle file gives, a liquid's preset's, or else 1000."});
-    const bool hooke = contact_law_of(context.scene) == ContactLaw::hooke;
+    const bool hooke = !has_moduli(contact_law_of(context.scene));
     const Section grains = table.when(context.grains());
     grains.add(it.contact, {.name = "contact", .effect = restart,
         .help = "The law of grains' contacts, which all materials share. Automatic is another's, or else hertz."});
@@ -86,7 +86,7 @@ void describe(PairSettings& it, const Section& table, const Context& context) {
     describe_name(it.first, table, "first", "A material. Where it touches the second, the keys below "
                                             "replace the geometric mean of the two's values.");
     describe_name(it.second, table, "second", "Another material, or the same.");
-    describe_contact(it, table, contact_law_of(context.scene) == ContactLaw::hooke);
+    describe_contact(it, table, !has_moduli(contact_law_of(context.scene)));
 }
 
 void describe_solids(Shape& it, const Section& table, const Scale& scale) {
@@ -246,22 +246,23 @@ void describe(Wall& it, const Section& table, const Context& context) {
 
 void describe(Gauge& it, const Section& table, const Context& context) {
     const Scale& scale = context.scale;
-    const bool on_wall = it.measure == Quantity::force || it.measure == Quantity::torque;
+    const GaugeNeeds needs = needs_of(it.measure);
+    const bool on_wall = needs.feed == Feed::wall;
     describe_name(it.name, table, "name", "The heading of its column.");
     table.add(it.measure, {.name = "measure", .initial = "mass", .effect = restart, .help = "What it measures."});
     describe_name(it.material, table.when(!on_wall), "material", "Counts this material only; all if empty.");
     describe_name(it.wall, table.when(on_wall), "wall", "For force and torque: the name of a wall, or domain for the box.");
     table.when(it.point.has_value()).add(it.point, {.name = "point", .unit = "m", .range = anywhere, .slider = scale.inside,
         .effect = restart, .help = "Where pressure is read, and what a height or a front is measured from."});
-    table.when(it.measure == Quantity::front).add(it.direction, {.name = "direction", .initial = glm::dvec3(1, 0, 0),
+    table.when(needs.direction).add(it.direction, {.name = "direction", .initial = glm::dvec3(1, 0, 0),
         .range = anywhere, .slider = {-1, 1}, .effect = restart, .help = "The way that a front advances."});
     describe_solids(it, table.when(!on_wall && !it.point), scale);
     describe_plane(it, table, scale, "For flow: the direction that counts as forward.");
     describe_offset(it, table.when(!on_wall), scale, Effect::live);
     const Spec size{.unit = "m", .range = {1e-6, 1e6}, .slider = {0.01 * scale.length, scale.length}, .logarithmic = true};
-    table.when(it.measure == Quantity::flow).add(it.reach, size.as("reach",
+    table.when(needs.feed == Feed::moves).add(it.reach, size.as("reach",
         "For flow: only within this distance of the plane's point. Automatic is anywhere."));
-    table.when(it.measure == Quantity::slope || it.measure == Quantity::mixing).add(it.bin, size.as("bin",
+    table.when(needs.bin).add(it.bin, size.as("bin",
         "For slope and mixing: the width of a bin. Automatic follows the particles' size."));
     table.add(it.average_from, {.name = "average_from", .initial = 0.0, .unit = "s", .range = times,
         .slider = {0, 30}, .help = "Its mean is over the frames after this time. A change starts the mean again."});

@@ -72,6 +72,7 @@ std::vector<Value> ends_of(const Parameter& parameter) {
         return {glm::dvec3(low), glm::dvec3(high), glm::dvec3(std::clamp(0.0, low, high))};
     }
     std::vector<Value> values;
+    values.reserve(parameter.choices.size());
     for (const std::string_view choice : parameter.choices) {
         values.push_back(parameter.type == Type::faces ? Value(Words(6, std::string(choice)))
                                                        : Value(std::string(choice)));

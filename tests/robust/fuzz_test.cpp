@@ -5,6 +5,8 @@
 #include "tests/support/program.hpp"
 #include "tests/support/scenes.hpp"
 
+#include <format>
+
 namespace tumble {
 namespace {
 

@@ -177,12 +177,11 @@ TEST_P(Sources, FillsKeepToTheirShapesAndOutOfSolidsAndEachOther) {
         for (const std::string ratio : {"1", "1.5", "6"}) {
             Simulation simulation(
                 device(),
-                scene_with(
-                    in_room() + solid +
-                        "[[particles]]\nradius = 0.004\njitter = 0.2\nbox.max = [-0.03, 0.1, 0.1]\n"
-                        "[[particles]]\nradius = 0.005\nsize_ratio = " +
-                        ratio + '\n' + shape,
-                    "", {}, octahedron()));
+                scene_with(std::format("{}{}[[particles]]\nradius = 0.004\njitter = 0.2\nbox.max = "
+                                       "[-0.03, 0.1, 0.1]\n"
+                                       "[[particles]]\nradius = 0.005\nsize_ratio = {}\n{}",
+                                       in_room(), solid, ratio, shape),
+                           "", {}, octahedron()));
             size_t counted = 0;
             for (const Seen& it : look_at(simulation)) {
                 if (it.position.x > -0.03) {

@@ -185,7 +185,7 @@ TEST_P(Contacts, KharazsReboundsFromTenDegreesUp) {
         if (const double angle = row["theta_deg"]; row.cells.at("quantity") == "e_t_centre") {
             const double ours = tangential_restitution(
                 rebound(device(), alumina, glass, 0.98, 0.092, angle), angle);
-            record("kharaz", "Kharaz et al.", angle, ours, row["value"]);
+            record("kharaz", "alumina on glass", angle, ours, row["value"]);
             EXPECT_TRUE(angle < 9.5 || std::abs(ours - row["value"]) < 0.05)
                 << angle << ": " << ours;
         }
