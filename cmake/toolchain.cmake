@@ -41,7 +41,8 @@ if(MSVC)
   set(warnings /W3 /utf-8)
 else()
   set(warnings -Wall -Wextra -Wshadow -Wnon-virtual-dtor)
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>)
+  # Neither changes a result. They let loops with roots and choices be vectorised.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 # GLM's operators call std::plus and the like. Without relaxed constexpr nvcc drops those calls from

@@ -61,6 +61,9 @@ struct Apart {
             offset = random_vector(own ^ other, 0) * (own < other ? 1.0F : -1.0F);
             return {offset * inverse_sqrt(glm::dot(offset, offset)), 0};
         }
+        return of_distinct(offset, square);
+    }
+    static TUMBLE_PORTABLE Apart of_distinct(glm::vec3 offset, float square) {
         const float inverse = inverse_sqrt(square);
         return {offset * inverse, square * inverse};
     }

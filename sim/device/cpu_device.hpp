@@ -33,7 +33,8 @@ public:
     /// Runs TBB or Thrust algorithms with this device's number of threads.
     template <class Work> void execute(const Work& work) { arena_.execute(work); }
 
-    /// Calls `body(i)` for each i below `count`, in parallel.
+    /// Calls `body(i)` for each i below `count`, in parallel; or `body.run(first, end)`, if it has
+    /// that.
     template <class Body> void for_each(const char* /*label*/, uint32_t count, const Body& body) {
         constexpr uint32_t grain = 512;
         execute([&] {
@@ -41,8 +42,12 @@ public:
                               [&](const tbb::blocked_range<uint32_t>& range) {
                                   // A local copy cannot alias what the body writes.
                                   const Body local = body;
-                                  for (uint32_t i = range.begin(); i != range.end(); ++i) {
-                                      local(i);
+                                  if constexpr (requires { local.run(0, 0); }) {
+                                      local.run(range.begin(), range.end());
+                                  } else {
+                                      for (uint32_t i = range.begin(); i != range.end(); ++i) {
+                                          local(i);
+                                      }
                                   }
                               });
         });

@@ -68,6 +68,14 @@ struct Stepping {
     /// `value + rate * time`, rounded so that on average nothing is lost.
     [[nodiscard]] TUMBLE_PORTABLE glm::vec3 advanced(glm::vec3 value, glm::vec3 rate,
                                                      float time) const {
+#ifdef TUMBLE_SSE2
+        const __m128 values = _mm_setr_ps(value.x, value.y, value.z, 0);
+        const __m128 slopes = _mm_setr_ps(rate.x, rate.y, rate.z, 0);
+        const __m128 magnitudes = _mm_and_ps(_mm_and_ps(values, _mm_set1_ps(INFINITY)),
+                                             _mm_cmpneq_ps(slopes, _mm_setzero_ps()));
+        const __m128 sums = values + (slopes * time + magnitudes * (pass.dither * 0x1p-23F));
+        return {sums[0], sums[1], sums[2]};
+#else
         TUMBLE_UNROLL
         for (int axis = 0; axis < 3; ++axis) {
             const float magnitude =
@@ -77,6 +85,7 @@ struct Stepping {
                                            : 0;
         }
         return value;
+#endif
     }
 
     TUMBLE_PORTABLE void move(Mover& own, glm::vec3 stride, float longest) const {

@@ -84,6 +84,21 @@ struct Space {
     [[nodiscard]] TUMBLE_PORTABLE glm::vec3 offset(glm::ivec3 to, glm::ivec3 from) const {
         return glm::vec3(glm::ivec3(glm::uvec3(to) * fold - glm::uvec3(from) * fold)) * folded_unit;
     }
+    [[nodiscard]] TUMBLE_PORTABLE bool overlap(const Core& a, const Core& b) const {
+        const float radii = a.radius + b.radius;
+#ifdef TUMBLE_SSE2
+        using Lanes = uint32_t __attribute__((vector_size(16)));
+        const Lanes apart = std::bit_cast<Lanes>(a) - std::bit_cast<Lanes>(b);
+        const Lanes folded = apart + (apart & Lanes{1 - fold.x, 1 - fold.y, 1 - fold.z, 0});
+        __m128 squares = _mm_cvtepi32_ps(std::bit_cast<__m128i>(folded)) *
+                         _mm_setr_ps(folded_unit.x, folded_unit.y, folded_unit.z, 0);
+        squares *= squares;
+        return squares[0] + squares[1] + squares[2] < radii * radii;
+#else
+        const glm::vec3 apart = offset(a.point, b.point);
+        return glm::dot(apart, apart) < radii * radii;
+#endif
+    }
     [[nodiscard]] TUMBLE_PORTABLE glm::ivec3 wrapped(glm::ivec3 point) const {
         return glm::ivec3(glm::uvec3(point) * fold) >> glm::ivec3(fold - 1U);
     }

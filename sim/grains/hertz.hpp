@@ -79,12 +79,13 @@ struct Hertz {
         return {1.5 * stiffness, pair.tangential_stiffness * size, rate, rate};
     }
 
-    template <bool Full>
+    template <bool Sticks>
     static TUMBLE_PORTABLE Springs springs(const GrainPair& pair, const Meeting& it) {
-        float size = quick_sqrt(it.radius * larger(it.overlap, 0)); // The contact's radius.
+        float size =
+            quick_sqrt(it.radius * (it.overlap > 0 ? it.overlap : 0)); // The contact's radius.
         float elastic = pair.normal_stiffness * size * it.overlap;
         float pull_off = 0;
-        if (Full && pair.cohesion > 0) {
+        if (Sticks && pair.cohesion > 0) {
             const float length = jkr_length(pair, it.radius);
             const float depth = it.overlap * it.radius / (length * length);
             if (depth < jkr_breaking) {
@@ -95,7 +96,7 @@ struct Hertz {
             size = length * x * x;
             elastic = scale * x * x * x * (x * x * x - 1.5F);
             pull_off = scale * 9 / 16;
-        } else if (Full && it.overlap <= 0) {
+        } else if (Sticks && it.overlap <= 0) {
             return {};
         }
         const float damping =

@@ -33,10 +33,10 @@ struct Hooke {
                 pair.tangential_damping};
     }
 
-    /// Without `Full`, the two overlap and have no cohesion.
-    template <bool Full>
+    /// Without `Sticks`, the two overlap and have no cohesion.
+    template <bool Sticks>
     static TUMBLE_PORTABLE Springs springs(const GrainPair& pair, const Meeting& it) {
-        return {!Full || it.overlap > 0,           pair.normal_stiffness * it.overlap,
+        return {!Sticks || it.overlap > 0,         pair.normal_stiffness * it.overlap,
                 pair.normal_damping * it.mass,     pair.tangential_stiffness,
                 pair.tangential_damping * it.mass, 0};
     }

@@ -11,8 +11,8 @@ TUMBLE_PORTABLE glm::vec3 spring_and_slider(glm::vec3& stretch, glm::vec3 speed,
                                             float damping, float limit) {
     const glm::vec3 force = -stiffness * stretch - damping * speed;
     // No branch: whether a contact slips is close to random, and a CPU would often guess wrong.
-    // With no force this is 0 × ∞, for which `smaller` gives 1.
-    const float held = smaller(limit * inverse_sqrt(glm::dot(force, force)), 1);
+    const float share = limit * inverse_sqrt(glm::dot(force, force));
+    const float held = share < 1 ? share : 1; // With no force the share is NaN, and this is 1.
     stretch = held * stretch + (held - 1) * quick_divide(damping, stiffness + 1e-20F) * speed;
     return held * force;
 }
@@ -25,16 +25,18 @@ TUMBLE_PORTABLE glm::vec3 turned_flat(glm::vec3 stretch, glm::vec3 normal) {
                            : flat;
 }
 
-/// Without `Full`, rolling resistance and cohesion are left out of the code.
-template <class Contact, bool Full> struct GrainLaw {
-    static constexpr bool full = Full;
+/// Rolling resistance and cohesion are left out of the code unless a scene has them. Without
+/// cohesion it has no loop or call, so that a CPU can vectorise it.
+template <class Contact, bool Rolls, bool Sticks> struct GrainLaw {
+    static constexpr bool rolls = Rolls;
+    static constexpr bool sticks = Sticks;
     static constexpr bool follows_contact = Contact::follows_contact;
 
     /// Adds the force and the torque on the grain. `time` is what the history advances by. Returns
     /// false, having changed nothing, if the two do not touch.
     static TUMBLE_PORTABLE bool act(const GrainPair& pair, const Meeting& it, float time,
                                     History& history, glm::vec3& force, glm::vec3& torque) {
-        const Springs springs = Contact::template springs<Full>(pair, it);
+        const Springs springs = Contact::template springs<Sticks>(pair, it);
         if (!springs.touches) {
             return false;
         }
@@ -54,7 +56,7 @@ template <class Contact, bool Full> struct GrainLaw {
         force += pressing * it.normal + friction;
         torque -= it.arm * glm::cross(it.normal, friction);
 
-        if (Full && pair.rolling_friction > 0) {
+        if (Rolls && pair.rolling_friction > 0) {
             const glm::vec3 rolling = it.radius * glm::cross(it.spin, it.normal);
             history.rolling = turned_flat(history.rolling, it.normal) + rolling * time;
             const glm::vec3 resistance = spring_and_slider(
@@ -63,7 +65,7 @@ template <class Contact, bool Full> struct GrainLaw {
                 pair.rolling_damping < 0 ? springs.damping : pair.rolling_damping,
                 pair.rolling_friction * load);
             torque += it.radius * glm::cross(it.normal, resistance);
-        } else if (Full) {
+        } else if (Rolls) {
             history.rolling = glm::vec3(0);
         }
         return true;
