@@ -40,7 +40,8 @@ std::vector<Case> chosen_cases(const std::vector<std::string>& names) {
         {"surface", bench_surface, Needs::picture, {1'009'050}, 20},
         {"draw", bench_draw, Needs::picture, {15'625, 1'061'208, 16'777'216}, 20},
         {"draw-lit", bench_draw_lit, Needs::picture, {15'625, 1'061'208, 16'777'216}, 20},
-        {"frame", bench_frame, Needs::picture, {16'384, 1'048'576, 8'388'608, 67'108'864}, 136}};
+        {"frame", bench_frame, Needs::picture, {16'384, 1'048'576, 8'388'608, 67'108'864}, 136},
+        {"window", bench_window, Needs::picture, {16'384, 1'048'576, 8'388'608}, 136}};
     std::vector<std::string> known;
     std::ranges::transform(all, std::back_inserter(known), &Case::name);
     std::vector<Case> chosen;

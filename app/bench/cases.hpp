@@ -38,6 +38,7 @@ BenchResult bench_drum(const BenchSetup& setup);
 BenchResult bench_dam(const BenchSetup& setup);
 BenchResult bench_surface(const BenchSetup& setup);
 BenchResult bench_frame(const BenchSetup& setup);
+BenchResult bench_window(const BenchSetup& setup);
 BenchResult bench_draw(const BenchSetup& setup);
 BenchResult bench_draw_lit(const BenchSetup& setup);
 
