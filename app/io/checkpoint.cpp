@@ -6,6 +6,7 @@
 #include "app/io/toml_values.hpp"
 
 #include "sim/models.hpp"
+#include "sim/scene/fill.hpp"
 
 #include <format>
 
@@ -47,22 +48,31 @@ Body body_from(const json& it) { return {vector_from(it.at(0)), it.at(1)}; }
     throw InputError(std::format("the checkpoint is damaged: {}", problem));
 }
 
+/// For arrays of structs that hold nothing but `Number`s.
+template <class Number, class T> bool is_finite(const std::vector<T>& values) {
+    return std::ranges::all_of(values, [](const T& value) {
+        const auto numbers = std::bit_cast<std::array<Number, sizeof(T) / sizeof(Number)>>(value);
+        return std::ranges::all_of(numbers, [](Number it) { return std::isfinite(it); });
+    });
+}
+
 Asset read_stored(const SectionFile& file, const std::string& key, const json& entry) {
     if (entry.at("kind") == "mesh") {
         Mesh mesh;
         file.read(key + "/corners", mesh.corners);
-        if (!std::ranges::all_of(mesh.corners,
-                                 [](auto it) { return std::isfinite(it.x + it.y + it.z); })) {
-            refuse("a mesh is not finite");
+        if (mesh.corners.empty() || mesh.corners.size() % 3 != 0 ||
+            !is_finite<float>(mesh.corners)) {
+            refuse("a mesh is not made of whole, finite triangles");
         }
         return mesh;
     }
     PointTable table;
     visit_columns(table, key,
                   [&](const std::string& name, auto& values) { file.read(name, values); });
-    if (!std::ranges::all_of(table.columns,
-                             [&](auto& it) { return it.empty() || it.size() == table.size(); })) {
-        refuse("a file's columns differ in length");
+    if (!std::ranges::all_of(table.columns, [&](auto& it) {
+            return it.empty() || (it.size() == table.size() && is_finite<double>(it));
+        })) {
+        refuse("a file's columns differ in length, or are not finite");
     }
     if (entry.contains("box")) {
         table.box = {vector_from(entry.at("box").at(0)), vector_from(entry.at("box").at(1))};
@@ -83,6 +93,7 @@ bool is_consistent(const SavedRun& run) {
         run.moment.walls.size() != run.script.walls.size() ||
         run.moment.emitters.size() != run.script.emitters.size() ||
         run.moment.readings.size() != run.script.gauges.size() ||
+        !is_finite<double>(run.moment.walls) || !is_finite<double>(run.moment.emitters) ||
         particles.motions.size() != particles.size() ||
         particles.extras.size() != (particles.has_extras() ? particles.size() : 0)) {
         return false;
@@ -100,11 +111,13 @@ bool is_consistent(const SavedRun& run) {
     }
     std::ranges::sort(ids);
     const glm::dvec3 extent = run.script.domain.max - run.script.domain.min;
+    const double smallest = 0.999 * smallest_radius(run.script.domain);
     const double largest = 0.5001 * std::min({extent.x, extent.y, extent.z});
     return std::ranges::adjacent_find(ids) == ids.end() &&
            std::ranges::all_of(particles.kinds, [&](const Kind& it) {
-               return it.radius > 0 && it.radius <= largest && it.inverse_mass > 0 &&
-                      it.material < run.script.materials.size() && it.frozen <= 1;
+               return it.radius >= smallest && it.radius <= largest && it.inverse_mass > 0 &&
+                      std::isfinite(it.inverse_mass) && it.material < run.script.materials.size() &&
+                      it.frozen <= 1;
            });
 }
 
@@ -124,12 +137,13 @@ Checkpoint unpack(const SectionFile& file, const fs::path& path) {
     source.label = path.string();
 
     visit_arrays(run, [&](const std::string& name, auto& values) { file.read(name, values); });
-    run.particles.next_id = header.at("next_id");
+    run.particles.next_id = count_from<uint32_t>(header.at("next_id"));
     run.particles.extras_are = traits_of(run.script).extras;
     Moment& moment = run.moment;
-    moment.departures = {header.value("left", uint64_t{0}), header.value("sunk", uint64_t{0})};
-    moment.frame = header.at("frame");
-    moment.steps = header.at("steps");
+    moment.departures = {count_from<uint64_t>(header.value("left", json(0U))),
+                         count_from<uint64_t>(header.value("sunk", json(0U)))};
+    moment.frame = count_from<uint32_t>(header.at("frame"));
+    moment.steps = count_from<uint64_t>(header.at("steps"));
     moment.ball = body_from(header.at("ball"));
     moment.tool = body_from(header.at("tool"));
     moment.scene = without_events(run.script);

@@ -71,7 +71,7 @@ SectionFile::SectionFile(const fs::path& path) {
     header_ = nlohmann::json::parse(rest.substr(0, preamble.header_bytes));
     rest.remove_prefix(preamble.header_bytes);
     for (const nlohmann::json& section : header_.at("sections")) {
-        const uint64_t bytes = section.at(1);
+        const auto bytes = count_from<uint64_t>(section.at(1));
         if (bytes > rest.size()) {
             refuse("the checkpoint is damaged: a section runs past its end");
         }

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <map>
 #include <span>
+#include <utility>
 
 namespace tumble {
 
@@ -43,5 +44,14 @@ private:
     nlohmann::json header_;
     Sections sections_;
 };
+
+/// The library would cast any number, however large or negative. Throws
+/// `nlohmann::json::exception`.
+template <class Count> Count count_from(const nlohmann::json& number) {
+    if (!number.is_number_unsigned() || !std::in_range<Count>(number.get<uint64_t>())) {
+        throw nlohmann::json::out_of_range::create(406, "a count is out of range", &number);
+    }
+    return number.get<Count>();
+}
 
 } // namespace tumble

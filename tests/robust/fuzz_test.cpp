@@ -131,6 +131,36 @@ TEST_F(Fuzz, Scenes) {
     }
 }
 
+TEST_F(Fuzz, CheckpointsThatOnceGotPastTheReader) {
+    const SectionFile good(stored("1-grains") / "run.checkpoint");
+    const auto is_refused = [&](const nlohmann::json& header, const Sections& sections) {
+        write_sections(folder_ / "damaged", header, sections);
+        const Outcome outcome =
+            run_tumble({"run", "--resume", folder_ / "damaged", "--backend", "cpu"});
+        return outcome.code == 2 && contains(outcome.err, "is damaged");
+    };
+    for (const nlohmann::json& count :
+         {nlohmann::json(8e20), nlohmann::json(-1), nlohmann::json(1ULL << 32U)}) {
+        nlohmann::json header = good.header();
+        header["frame"] = count;
+        EXPECT_TRUE(is_refused(header, good.sections())) << count;
+    }
+
+    Sections sections = good.sections();
+    auto& corners = std::ranges::find_if(sections, [](auto& it) {
+                        return it.first.ends_with("/corners");
+                    })->second;
+    corners = corners.subspan(sizeof(glm::vec3));
+    EXPECT_TRUE(is_refused(good.header(), sections));
+
+    std::vector<Kind> kinds;
+    good.read("kinds", kinds);
+    kinds[0].radius = 1e-44F;
+    sections = good.sections();
+    sections["kinds"] = std::as_bytes(std::span(kinds));
+    EXPECT_TRUE(is_refused(good.header(), sections));
+}
+
 /// The checksum is made right again, so that the damage reaches the reader and the kernels.
 TEST_F(Fuzz, Checkpoints) {
     int read = 0;
