@@ -2,7 +2,7 @@
 # and the graphics driver. The `tests` component adds the test program and its data.
 
 install(TARGETS tumble RUNTIME DESTINATION bin COMPONENT program)
-install(FILES README.md DESTINATION . COMPONENT program OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION . COMPONENT program OPTIONAL)
 install(DIRECTORY docs DESTINATION . COMPONENT program OPTIONAL)
 install(DIRECTORY assets/scenes DESTINATION share/tumble COMPONENT program)
 if(TUMBLE_TESTS)
