@@ -93,18 +93,15 @@ std::string_view reason_to_skip(const BenchOptions& options, const Platform& pla
     return {};
 }
 
-/// The time of a plain copy that moves as many bytes, as one of a train of them.
+/// The time of a plain copy that moves as many bytes.
 double floor_microseconds(Device& device, size_t bytes) {
-    constexpr int train = 10;
     const Array<std::byte> from(device, bytes / 2);
     Array<std::byte> to(device, from.size());
-    const auto copy = [&] {
-        for (int i = 0; i < train; ++i) {
-            to.copy_from(from);
-        }
-        device.synchronize();
-    };
-    return median_microseconds([] {}, copy) / train;
+    return median_microseconds([] {},
+                               [&] {
+                                   to.copy_from(from);
+                                   device.synchronize();
+                               });
 }
 
 std::string describe(const BenchResult& result) {
