@@ -150,11 +150,12 @@ TEST_F(Command, TheParameterReferenceIsUpToDate) {
 }
 
 TEST_F(Command, BenchmarksPassTheirChecksAtTheSmallestSize) {
-    const Outcome outcome = run_tumble({"bench", "sort", "pile", "draw", "--max-particles", "16384",
-                                        "--json", folder_ / "bench.json"});
+    const Outcome outcome =
+        run_tumble({"bench", "sort", "pile", "draw", "window", "--max-particles", "16384", "--json",
+                    folder_ / "bench.json"});
     EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
     const nlohmann::json results = folder_.json("bench.json")["results"];
-    ASSERT_EQ(results.size(), 3U);
+    ASSERT_EQ(results.size(), 4U);
     for (const nlohmann::json& result : results) {
         EXPECT_EQ(result["check"], true) << result;
     }
