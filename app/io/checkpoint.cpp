@@ -50,8 +50,9 @@ Body body_from(const json& it) { return {vector_from(it.at(0)), it.at(1)}; }
 
 /// For arrays of structs that hold nothing but `Number`s.
 template <class Number, class T> bool is_finite(const std::vector<T>& values) {
+    constexpr size_t bytes = sizeof(T);
     return std::ranges::all_of(values, [](const T& value) {
-        const auto numbers = std::bit_cast<std::array<Number, sizeof(T) / sizeof(Number)>>(value);
+        const auto numbers = std::bit_cast<std::array<Number, bytes / sizeof(Number)>>(value);
         return std::ranges::all_of(numbers, [](Number it) { return std::isfinite(it); });
     });
 }
