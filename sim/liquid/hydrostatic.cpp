@@ -13,15 +13,23 @@ struct InColumn {
     auto operator<=>(const InColumn&) const = default;
 };
 
-bool stands(const Scene& scene, const WallSet& walls, glm::dvec3 foot, double spacing) {
+bool stands(const WallSet& walls, std::span<const Pose> poses, glm::dvec3 foot, double spacing) {
     std::array<char, 1> near{};
-    const std::vector<WallState> states = starting_walls(scene);
     for (size_t i = 0; i < walls.size(); ++i) {
-        if (const Pose pose = walls.pose(scene, i, states[i], 0); pose.present) {
-            walls[i]->mark_near({pose.to_own(foot), {spacing, 0, 0}, 1}, 0.55 * spacing, near);
+        if (poses[i].present) {
+            walls[i]->mark_near({poses[i].to_own(foot), {spacing, 0, 0}, 1}, 0.55 * spacing, near);
         }
     }
     return near[0] != 0;
+}
+
+std::vector<Pose> starting_poses(const Scene& scene, const WallSet& walls) {
+    const std::vector<WallState> states = starting_walls(scene);
+    std::vector<Pose> poses(walls.size());
+    for (size_t i = 0; i < walls.size(); ++i) {
+        poses[i] = walls.pose(scene, i, states[i], 0);
+    }
+    return poses;
 }
 
 } // namespace
@@ -48,6 +56,7 @@ void start_hydrostatic(const Scene& scene, const WallSet& walls, Particles& part
     }
     tbb::parallel_sort(all);
 
+    const std::vector<Pose> poses = starting_poses(scene, walls);
     const bool has_floor = scene.domain.boundary.at(2 * axis + (down > 0 ? 1 : 0)) == Face::wall;
     const double floor = down * (down > 0 ? scene.domain.max : scene.domain.min)[axis];
     for (size_t top = 0, end = 1; top < all.size(); top = end++) {
@@ -58,7 +67,7 @@ void start_hydrostatic(const Scene& scene, const WallSet& walls, Particles& part
         glm::dvec3 foot = coordinates.to_metres(particles.places[all[end - 1].slot].point);
         foot[axis] += down * spacing;
         if (!(has_floor && down * foot[axis] > floor - 0.55 * spacing) &&
-            !stands(scene, walls, foot, spacing)) {
+            !stands(walls, poses, foot, spacing)) {
             continue;
         }
         double above = 0;

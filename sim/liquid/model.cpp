@@ -33,6 +33,7 @@ double bulk_modulus(const Scene& scene, double radius) {
 }
 
 void check_kinds(std::span<const Kind> kinds) {
+    const auto lightest = std::ranges::max_element(kinds, {}, &Kind::inverse_mass);
     for (const Kind& kind : kinds) {
         if (std::abs(kind.radius / kinds[0].radius - 1) > 1e-4) {
             throw ParameterError(
@@ -45,8 +46,7 @@ void check_kinds(std::span<const Kind> kinds) {
         if (kind.frozen != 0) {
             throw ParameterError("simulation.model", "a liquid cannot be frozen; use a [[wall]]");
         }
-        const Kind lightest = std::ranges::max(kinds, {}, &Kind::inverse_mass);
-        if (lightest.inverse_mass > 3.001 * kind.inverse_mass) {
+        if (lightest->inverse_mass > 3.001 * kind.inverse_mass) {
             throw ParameterError(std::format("material.{}.density", kind.material),
                                  "one liquid can be at most three times as dense as another");
         }
@@ -111,7 +111,6 @@ LiquidLaw make_liquid_law(const Scene& scene, double radius) {
                   .weight_scale = 1,
                   .slope_scale = 1,
                   .modulus = static_cast<float>(modulus),
-
                   .diffusion = static_cast<float>(scene.liquid.diffusion * h * sound_speed),
                   .quickness = static_cast<float>(sound_speed / h),
                   .held_gravity = scene.simulation.gravity};

@@ -80,7 +80,6 @@ public:
                                 static_cast<uint32_t>(counts_.size()), scratch_.data(),
                                 scratch_.size());
     }
-    void clear() { device_->zero(counts_.data(), counts_.bytes()); }
 
 private:
     Device* device_;
