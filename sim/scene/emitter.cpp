@@ -2,8 +2,6 @@
 
 #include "sim/errors.hpp"
 
-#include <tbb/parallel_sort.h>
-
 #include <format>
 
 namespace tumble {
@@ -27,33 +25,14 @@ Lattice drifted(const Room& room, Lattice lattice, glm::dvec3 distance) {
     return lattice;
 }
 
-/// Calls `take(site)` for the free sites, in an order of the frame's own, until it returns false.
-/// Only the lowest lots are sorted at first, since a slow emitter wants few of a large region's.
-template <class Take>
-void draw_free_sites(const EmitterSetting& setting, const Room& room, const Lattice& lattice,
-                     double wanted, const Take& take) {
+/// For each site, whether a particle or the ball is in its way.
+std::vector<std::uint8_t> covered_sites(const EmitterSetting& setting, const Lattice& lattice) {
     std::vector<std::uint8_t> covered = setting.covered(lattice);
     if (setting.ball.radius > 0) {
         lattice.visit_covered(setting.ball.centre, setting.ball.radius,
                               [&](uint64_t it) { covered[it] = 1; });
     }
-    const uint32_t salt =
-        scramble(static_cast<uint32_t>(setting.scene.simulation.seed) + scramble(setting.frame));
-    const double split = 0x1p32 * (4 * wanted + 64) / lattice.size();
-    for (const bool low : {true, false}) {
-        std::vector<std::pair<uint32_t, glm::uvec3>> free;
-        room.visit_sites(lattice, low || split < 0x1p32 ? ~uint64_t{0} : 0, [&](glm::uvec3 at) {
-            const uint64_t number = lattice.number(at);
-            const uint32_t lot = scramble(salt + static_cast<uint32_t>(number));
-            if ((lot < split) == low && covered[number] == 0) {
-                free.emplace_back(lot, at);
-            }
-        });
-        tbb::parallel_sort(free, [](const auto& a, const auto& b) { return a.first < b.first; });
-        if (!std::ranges::all_of(free, [&](const auto& it) { return take(it.second); })) {
-            return;
-        }
-    }
+    return covered;
 }
 
 } // namespace
@@ -108,7 +87,7 @@ void emit(const EmitterSetting& setting, size_t position, const EmitterPlan& pla
                             ? 1
                             : plan.sizes.mean_volume() / sphere_volume(plan.kinds[0].radius) /
                                   plan.kinds[0].inverse_mass;
-    draw_free_sites(setting, room, lattice, rate ? state.owed / cost : most, [&](glm::uvec3 at) {
+    const auto add = [&](glm::uvec3 at) {
         if (particles.next_id > max_id) {
             throw RunError(
                 std::format("the emitters have used up the ids, which end at {}", max_id));
@@ -123,7 +102,11 @@ void emit(const EmitterSetting& setting, size_t position, const EmitterPlan& pla
         state.owed -= !rate ? 0 : emitter.mass_rate ? 1.0 / plan.kinds[size].inverse_mass : 1;
         state.made += 1;
         return is_due();
-    });
+    };
+    const std::vector<std::uint8_t> covered = covered_sites(setting, lattice);
+    room.draw_sites(
+        lattice, setting.frame, rate ? state.owed / cost : most,
+        [&](uint64_t site) { return covered[site] != 0; }, add);
     state.waiting =
         rate && is_due() ? std::min(std::ceil(state.owed / cost), most - state.made) : 0;
 }

@@ -155,39 +155,30 @@ private:
             return std::llround(sizes.share_before(number) * plan_->count);
         };
         const int64_t wanted = rank_of(end) - rank_of(first);
+        if (wanted == 0) {
+            return;
+        }
         const Lattice lattice = plan_->room.lattice(sizes.radii[first]);
         std::vector<bool> taken(static_cast<size_t>(lattice.size()));
         visit_covered(lattice, [&](uint64_t number) { taken[number] = true; });
-        std::vector<std::pair<uint32_t, glm::uvec3>> free;
-        const auto by_lot = [](const auto& it) { return it.first; };
-        const auto keep_wanted = [&] {
-            if (std::ssize(free) > wanted) {
-                std::ranges::nth_element(free, free.begin() + wanted, {}, by_lot);
-                free.resize(wanted);
-            }
-        };
-        const uint32_t salt =
-            scramble(static_cast<uint32_t>(scene_->simulation.seed) + scramble(next_id()));
-        plan_->room.visit_sites(lattice, ~uint64_t{0}, [&](glm::uvec3 at) {
-            if (!taken[lattice.number(at)]) {
-                free.emplace_back(scramble(salt + static_cast<uint32_t>(lattice.number(at))), at);
-            }
-            if (std::ssize(free) > 2 * wanted + 1024) {
-                keep_wanted();
-            }
-        });
-        keep_wanted();
+        std::vector<glm::uvec3> free;
+        plan_->room.draw_sites(
+            lattice, next_id(), static_cast<double>(wanted),
+            [&](uint64_t number) -> bool { return taken[number]; },
+            [&](glm::uvec3 at) {
+                free.push_back(at);
+                return std::ssize(free) < wanted;
+            });
         if (std::ssize(free) < wanted && !fill_->time) {
             refuse(*plan_, "count",
                    std::format("the region is too narrow for {} spheres of these sizes; "
                                "give a lower count",
                                plan_->count));
         }
-        std::ranges::sort(free, {}, by_lot);
         for (size_t i = 0; i < free.size(); ++i) {
             const double share =
                 (static_cast<double>(rank_of(first)) + static_cast<double>(i) + 0.5) / plan_->count;
-            add(lattice, free[i].second, std::clamp(sizes.pick(share), first, end - 1));
+            add(lattice, free[i], std::clamp(sizes.pick(share), first, end - 1));
         }
     }
 

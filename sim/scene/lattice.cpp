@@ -2,7 +2,9 @@
 
 #include "sim/errors.hpp"
 
+#include <tbb/concurrent_vector.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_sort.h>
 
 namespace tumble {
 namespace {
@@ -143,6 +145,44 @@ uint64_t Room::visit_sites(const Lattice& lattice, uint64_t limit,
 uint64_t Room::count_sites(const Lattice& lattice, uint64_t limit) const {
     return is_plain() ? static_cast<uint64_t>(std::min(lattice.size(), static_cast<double>(limit)))
                       : visit_sites(lattice, limit, [](glm::uvec3 /*at*/) {});
+}
+
+void Room::draw_sites(const Lattice& lattice, uint32_t occasion, double wanted,
+                      const std::function<bool(uint64_t)>& is_covered,
+                      const std::function<bool(glm::uvec3)>& take) const {
+    using Lot = std::pair<uint32_t, glm::uvec3>;
+    constexpr uint64_t lots = uint64_t{1} << 32U;
+    const uint32_t salt = scramble(seed_ + scramble(occasion));
+    const glm::uvec3 shape = lattice.shape;
+    // Each round looks at a wider range of lots, and tests only the rows that hold one.
+    const double share = std::min((2 * wanted + 64) / lattice.size(), 1.0);
+    for (uint64_t low = 0, high = std::llround(share * lots); low < lots; low = high, high *= 16) {
+        tbb::concurrent_vector<Lot> found;
+        tbb::parallel_for(0U, shape.x > 0 ? shape.y * shape.z : 0, [&](uint32_t row) {
+            const uint64_t first = uint64_t{row} * shape.x;
+            std::vector<char> taken;
+            std::vector<Lot> drawn;
+            for (glm::uvec3 at(0, row % shape.y, row / shape.y); at.x < shape.x; ++at.x) {
+                const uint32_t lot = scramble(salt + static_cast<uint32_t>(first + at.x));
+                if (lot - low >= high - low || is_covered(first + at.x)) {
+                    continue;
+                }
+                if (taken.empty()) {
+                    mark_row(lattice, at.y, at.z, taken);
+                }
+                if (taken[at.x] == 0) {
+                    drawn.emplace_back(lot, at);
+                }
+            }
+            if (!drawn.empty()) {
+                found.grow_by(drawn.begin(), drawn.end());
+            }
+        });
+        tbb::parallel_sort(found, [](const Lot& a, const Lot& b) { return a.first < b.first; });
+        if (!std::ranges::all_of(found, take, &Lot::second)) {
+            return;
+        }
+    }
 }
 
 glm::dvec3 Room::position(const Lattice& lattice, glm::uvec3 at, double radius, uint32_t id) const {

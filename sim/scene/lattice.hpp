@@ -70,6 +70,13 @@ public:
                          const std::function<void(glm::uvec3)>& visit) const;
     [[nodiscard]] uint64_t count_sites(const Lattice& lattice, uint64_t limit) const;
 
+    /// Calls `take(site)` for the free sites that are not covered, in an order that the seed and
+    /// the occasion draw, until it returns false. The work follows `wanted`, which is about how
+    /// many that will be.
+    void draw_sites(const Lattice& lattice, uint32_t occasion, double wanted,
+                    const std::function<bool(uint64_t)>& is_covered,
+                    const std::function<bool(glm::uvec3)>& take) const;
+
     /// Where a sphere of this radius and id goes, at this site.
     [[nodiscard]] glm::dvec3 position(const Lattice& lattice, glm::uvec3 at, double radius,
                                       uint32_t id) const;
