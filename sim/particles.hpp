@@ -51,13 +51,14 @@ struct Coordinates {
 
 /// The way from one centre to another.
 struct Apart {
+    static constexpr float coincident = 1e-30F; ///< m²; centres nearer than this are one point.
     glm::vec3 direction;
     float distance;
 
     /// Two at one point get any direction, so long as each gets the other's opposite. `own` and
     /// `other` are numbers that tell them apart.
     static TUMBLE_PORTABLE Apart of(glm::vec3 offset, float square, uint32_t own, uint32_t other) {
-        if (square < 1e-30F) {
+        if (square < coincident) {
             offset = random_vector(own ^ other, 0) * (own < other ? 1.0F : -1.0F);
             return {offset * inverse_sqrt(glm::dot(offset, offset)), 0};
         }

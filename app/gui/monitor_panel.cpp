@@ -87,9 +87,9 @@ void draw_sort_plot(const Series& sort) {
 std::string_view help_for(Stage stage) {
     constexpr auto help = std::to_array<std::string_view>(
         {"Taking the shared buffers from OpenGL. It includes any wait for the last picture.",
-         "Writing each particle's cell and index, and what is drawn.",
+         "Writing each particle's cell and index.",
          "Sorting the (cell, particle) pairs in those buffers.",
-         "Gathering the state into the sorted order.",
+         "Taking the sorted order into the simulation, and writing what is drawn.",
          "All of the frame's steps, with the re-binning between them.",
          "Handing the buffers back to OpenGL; with transfer = copy, the upload.",
          "The picture, without the panels."});

@@ -7,25 +7,29 @@
 
 namespace tumble {
 
-/// The particles after a step: in their old slots, and counted under their new keys.
+/// The particles after a step: in the order that it took them in, and counted under their new keys.
 struct MovedView {
     HashGrid grid;
     CountingView table;
+    uint32_t* sketches;
     Place* places;
     Motion* motions;
 
-    TUMBLE_PORTABLE void store(uint32_t slot, const Place& place, const Motion& motion) const {
-        places[slot] = place;
-        motions[slot] = motion;
-        table.count(slot, grid.key(grid.subcell(place.point)));
+    TUMBLE_PORTABLE void count(uint32_t index, const Place& place) const {
+        const glm::uvec3 subcell = grid.subcell(place.point);
+        sketches[index] = HashGrid::sketch(subcell);
+        table.count(index, grid.key(subcell));
+    }
+    TUMBLE_PORTABLE void store(uint32_t index, const Place& place, const Motion& motion) const {
+        places[index] = place;
+        motions[index] = motion;
+        count(index, place);
     }
 };
 
-struct StoreParticles {
+struct CountParticles {
     MovedView moved;
-    const Place* places;
-    const Motion* motions;
-    TUMBLE_PORTABLE void operator()(uint32_t i) const { moved.store(i, places[i], motions[i]); }
+    TUMBLE_PORTABLE void operator()(uint32_t i) const { moved.count(i, moved.places[i]); }
 };
 
 struct EnlistParticles {
@@ -43,71 +47,64 @@ struct WritePairs {
     }
 };
 
-/// Moves particles to their sorted slots: through `order` if given, else by the counting sort.
-/// `also(old_slot)` can use each particle while it is in the cache.
-template <class Also> struct ReorderParticles {
-    Also also;
+/// Notes which particle is in each slot: from `given` if there is one, else by the counting sort.
+struct FillSlots {
     MovedView moved;
     uint32_t count;
-    const uint32_t* order;
+    const uint32_t* given;
+    uint32_t* indices;
     uint32_t* sketches;
-    Place* places;
-    Motion* motions;
     TUMBLE_PORTABLE void operator()(uint32_t turn) const {
         // Backwards, to start with what the step wrote last and end with what the next reads first:
         // both are then still in the cache.
         const uint32_t i = count - 1 - turn;
-        const uint32_t from = order != nullptr ? order[i] : i;
-        const Place place = moved.places[from];
-        const Motion motion = moved.motions[from];
-        const uint32_t to = order != nullptr ? i : moved.table.destination(i);
+        const uint32_t index = given != nullptr ? given[i] : i;
+        const uint32_t sketch = moved.sketches[index];
+        const uint32_t slot = given != nullptr ? i : moved.table.destination(i);
         moved.table.uncount(i);
-        places[to] = place;
-        motions[to] = motion;
-        sketches[to] = HashGrid::sketch(moved.grid.subcell(place.point));
-        also(from);
+        indices[slot] = index;
+        sketches[slot] = sketch;
     }
 };
 
-struct NothingElse {
-    TUMBLE_PORTABLE void operator()(uint32_t /*slot*/) const {}
-};
-
-/// A step reads `sorted()` and stores into `moved()`; `rebin`, or `write_pairs`, `sort_pairs` and
-/// `reorder` in turn, then fill `sorted()` again. Both ways give the same bits.
+/// A step reads `sorted()` and stores into `next()`, which `turn` makes `moved()`. Then `rebin`, or
+/// `write_pairs`, `sort_pairs` and `reorder` in turn, renew `sorted()`. Both ways give the same
+/// bits. Only a step moves particles in memory, since it reads and writes them anyway.
 template <class DeviceType> class CellOrder {
 public:
     /// The particles start out as moved.
     CellOrder(DeviceType& device, const HashGrid& grid, const Particles& particles)
         : device_(&device), grid_(grid), size_(particles.size()),
           table_(device, size_, grid.key_limit),
-          sorter_(make_sorter(device, size_, grid.key_limit)),
-          sketches_(device, size_t{size_} + sketch_batch), places_(device, particles.places),
-          motions_(device, particles.motions), moved_places_(device, size_),
-          moved_motions_(device, size_) {
-        mark_moved();
+          sorter_(make_sorter(device, size_, grid.key_limit)), indices_(device, size_),
+          sketches_(device, size_t{size_} + sketch_batch), moved_sketches_(device, size_),
+          places_{Array(device, particles.places), Array<Place>(device, size_)},
+          motions_{Array(device, particles.motions), Array<Motion>(device, size_)} {
+        count();
     }
 
     [[nodiscard]] uint32_t size() const { return size_; }
     [[nodiscard]] const HashGrid& grid() const { return grid_; }
     [[nodiscard]] SortedView sorted() const {
-        return {grid_, table_.view().starts, sketches_.data(), places_.data(), motions_.data()};
+        return {grid_,           table_.view().starts,  sketches_.data(),
+                indices_.data(), places_[side_].data(), motions_[side_].data()};
     }
-    [[nodiscard]] MovedView moved() const {
-        return {grid_, table_.view(), moved_places_.data(), moved_motions_.data()};
-    }
+    [[nodiscard]] MovedView moved() const { return view_of(side_); }
+    [[nodiscard]] MovedView next() const { return view_of(1 - side_); }
 
-    /// Makes the sorted particles the moved ones, as a step of no length would.
-    void mark_moved() {
-        device_->for_each("store", size_, StoreParticles{moved(), places_.data(), motions_.data()});
-    }
+    /// Which of the two sets of arrays holds the moved particles: 0 or 1.
+    [[nodiscard]] uint32_t side() const { return side_; }
+    void turn_to(uint32_t side) { side_ = side % 2; }
+
+    /// Readies the moved particles for a sort, as a step does.
+    void count() { device_->for_each("count", size_, CountParticles{moved()}); }
 
     void rebin(SortMethod method) {
         if (method == SortMethod::incremental) {
             // Forces are quadratic in a cell's crowd too, so this needs no way out for crowds.
             table_.scan();
             device_->for_each("enlist", size_, EnlistParticles{table_.view()});
-            move_into_place(nullptr, NothingElse{});
+            fill_slots(nullptr);
             return;
         }
         if (!pairs_) {
@@ -125,15 +122,14 @@ public:
     void sort_pairs(SortMethod method, uint32_t* cells, uint32_t* indices) {
         sorter_->sort(method, cells, indices, size_);
     }
-    template <class Also = NothingElse>
-    void reorder(const uint32_t* sorted_indices, const Also& also = {}) {
+    void reorder(const uint32_t* sorted_indices) {
         table_.scan();
-        move_into_place(sorted_indices, also);
+        fill_slots(sorted_indices);
     }
 
-    /// The sorted ones.
-    [[nodiscard]] const Array<Place>& places() const { return places_; }
-    [[nodiscard]] const Array<Motion>& motions() const { return motions_; }
+    /// The moved ones.
+    [[nodiscard]] Array<Place>& places() { return places_[side_]; }
+    [[nodiscard]] Array<Motion>& motions() { return motions_[side_]; }
 
     /// The keys that the latest sort was given.
     [[nodiscard]] std::vector<uint32_t> download_keys() const {
@@ -141,10 +137,14 @@ public:
     }
 
 private:
-    template <class Also> void move_into_place(const uint32_t* order, const Also& also) {
+    [[nodiscard]] MovedView view_of(uint32_t side) const {
+        return {grid_, table_.view(), moved_sketches_.data(), places_[side].data(),
+                motions_[side].data()};
+    }
+
+    void fill_slots(const uint32_t* given) {
         device_->for_each("reorder", size_,
-                          ReorderParticles<Also>{also, moved(), size_, order, sketches_.data(),
-                                                 places_.data(), motions_.data()});
+                          FillSlots{moved(), size_, given, indices_.data(), sketches_.data()});
     }
 
     DeviceType* device_;
@@ -152,11 +152,12 @@ private:
     uint32_t size_;
     CountingTable table_;
     std::unique_ptr<Sorter> sorter_;
+    Array<uint32_t> indices_;
     Array<uint32_t> sketches_;
-    Array<Place> places_;
-    Array<Motion> motions_;
-    Array<Place> moved_places_;
-    Array<Motion> moved_motions_;
+    Array<uint32_t> moved_sketches_;
+    std::array<Array<Place>, 2> places_;
+    std::array<Array<Motion>, 2> motions_;
+    uint32_t side_ = 0;
     std::optional<Array<uint32_t>> pairs_; ///< Only when a library sort is forced on every step.
 };
 

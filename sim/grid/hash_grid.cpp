@@ -6,12 +6,15 @@ namespace tumble {
 namespace {
 
 constexpr uint32_t smallest_table = 32;
+constexpr uint32_t widest_layer = 1U << 17U; ///< Cells; their spheres take some 8 MB.
 
 /// Whether the nine three-key ranges of every query are disjoint.
-bool rows_stay_apart(uint32_t stride_y, uint32_t stride_z, uint32_t mask) {
+bool rows_stay_apart(const HashGrid& grid) {
     for (int dz = -2; dz <= 2; ++dz) {
         for (int dy = -2; dy <= 2; ++dy) {
-            if ((dy != 0 || dz != 0) && ((dy * stride_y + dz * stride_z) & mask) < 3) {
+            const uint32_t within = dy * grid.stride_y + dz * grid.stride_z;
+            const uint32_t across = within + glm::sign(dy) * grid.stride_strip;
+            if ((dy != 0 || dz != 0) && std::min(within & grid.mask, across & grid.mask) < 3) {
                 return false;
             }
         }
@@ -19,7 +22,7 @@ bool rows_stay_apart(uint32_t stride_y, uint32_t stride_z, uint32_t mask) {
     return true;
 }
 
-HashGrid with_scale(glm::uvec3 scale, uint32_t particles, uint32_t table_size) {
+HashGrid with_scale(glm::uvec3 scale, uint32_t particles, uint32_t table_size, bool in_strips) {
     HashGrid grid{};
     grid.scale = scale;
     const glm::uvec3 cells = (grid.subcell(glm::ivec3(half_span)) >> subcell_bits) + 1U;
@@ -39,12 +42,15 @@ HashGrid with_scale(glm::uvec3 scale, uint32_t particles, uint32_t table_size) {
     glm::uvec2 strides{padded.x, padded.x * padded.y};
     if (volume > uint64_t{4} * table_size) {
         strides = glm::dvec2(0.7548776662466927, 0.5698402909980532) * double(table_size);
+    } else if (in_strips && uint64_t{padded.x} * padded.y > widest_layer) {
+        strides.y = padded.x << strip_bits;
+        grid.stride_strip = strides.y * (padded.z - 1);
     }
     // The smallest table admits (3, 9), and this search tries all of its pairs.
     for (uint32_t attempt = 0;; ++attempt) {
         grid.stride_y = strides.x + attempt % smallest_table;
         grid.stride_z = strides.y + attempt / smallest_table;
-        if (rows_stay_apart(grid.stride_y, grid.stride_z, grid.mask)) {
+        if (rows_stay_apart(grid)) {
             return grid;
         }
     }
@@ -61,14 +67,14 @@ HashGrid HashGrid::make(const Coordinates& coordinates, double reach, uint32_t p
                         uint32_t table_size) {
     return with_scale(
         glm::max(glm::floor(cells_across(coordinates, reach) * double{2U << subcell_bits}), 1.0),
-        particles, table_size);
+        particles, table_size, true);
 }
 
 HashGrid HashGrid::tiling(const Coordinates& coordinates, double reach, uint32_t particles,
                           uint32_t table_size) {
     const glm::uvec3 cells =
         glm::clamp(cells_across(coordinates, reach), 1.0, double{max_cells_per_axis});
-    return with_scale(cells << (subcell_bits + 1), particles, table_size);
+    return with_scale(cells << (subcell_bits + 1), particles, table_size, false);
 }
 
 } // namespace tumble

@@ -7,6 +7,7 @@ namespace tumble {
 
 /// Cells are cut into 2^6 parts per axis, for a cheap first test of distance.
 constexpr uint32_t subcell_bits = 6;
+constexpr int strip_bits = 6; ///< A strip is 2^6 rows wide, and as high as the domain.
 constexpr uint32_t max_cells_per_axis = 1U << 16U;
 
 /// Whole rows of cells are hashed, so a row's cells have adjacent keys and a query reads nine
@@ -15,6 +16,9 @@ struct HashGrid {
     glm::uvec3 scale; ///< Subcells per 2^32 fixed-point steps.
     uint32_t stride_y;
     uint32_t stride_z;
+    /// Zero, unless three whole layers of cells would not stay in the cache. Then the keys run
+    /// through one strip after another.
+    uint32_t stride_strip;
     uint32_t mask;      ///< Rows start at 0 to `mask`, and may run past it.
     uint32_t key_limit; ///< Above every key, and every key's right-hand neighbour.
 
@@ -40,7 +44,10 @@ struct HashGrid {
     /// The key of the cell `dy` and `dz` cells away. Keys start at 1, so key - 1 always exists.
     [[nodiscard]] TUMBLE_PORTABLE uint32_t key(glm::uvec3 subcell, int dy = 0, int dz = 0) const {
         const glm::uvec3 cell = subcell >> subcell_bits;
-        return (((cell.y + dy) * stride_y + (cell.z + dz) * stride_z) & mask) + cell.x + 1;
+        const int32_t y = static_cast<int32_t>(cell.y) + dy;
+        const uint32_t row =
+            y * stride_y + (y >> strip_bits) * stride_strip + (cell.z + dz) * stride_z;
+        return (row & mask) + cell.x + 1;
     }
 
     /// The position modulo four cells, in a byte for each axis.

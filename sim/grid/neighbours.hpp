@@ -13,6 +13,7 @@ struct SortedView {
     HashGrid grid;
     const uint32_t* starts;
     const uint32_t* sketches;
+    const uint32_t* indices; ///< By slot: where the particle is in the two arrays below.
     const Place* places;
     const Motion* motions;
 };
@@ -59,7 +60,7 @@ struct alignas(8) SlotSet {
     uint32_t bits;
 };
 
-/// Calls `visit(other_slot)` for every other particle within a cell width of the one in `slot`,
+/// Calls `visit(index)` for every other particle within a cell width of the one in `slot`,
 /// and for a few that are just beyond it. There is no cap on their number.
 ///
 /// Candidates are first collected and then visited, so that the threads of a warp do the costly
@@ -103,14 +104,26 @@ TUMBLE_PORTABLE void for_each_neighbour(const SortedView& view, uint32_t slot, g
         queued += bits != 0 ? pitch : 0;
     }
 
+    // Each index is asked for a turn early, so that the visit waits for memory only once.
     SlotSet set{0, 0};
-    for (uint32_t next = 0; set.bits != 0 || next != queued;) {
+    uint32_t next = 0;
+    const auto take = [&] {
         if (set.bits == 0) {
             set = queue[next];
             next += pitch;
         }
-        visit(set.first + lowest_set_bit(set.bits));
+        const uint32_t other = set.first + lowest_set_bit(set.bits);
         set.bits &= set.bits - 1;
+        return read_only(view.indices + other);
+    };
+    bool more = queued != 0;
+    for (uint32_t coming = more ? take() : 0; more;) {
+        const uint32_t index = coming;
+        more = set.bits != 0 || next != queued;
+        if (more) {
+            coming = take();
+        }
+        visit(index);
     }
 
     // Whatever did not fit a row's set.
@@ -119,7 +132,7 @@ TUMBLE_PORTABLE void for_each_neighbour(const SortedView& view, uint32_t slot, g
             view.starts + view.grid.key(subcell, row % 3 - 1, row / 3 - 1);
         for (uint32_t other = start[-1] + set_size; other < start[2]; ++other) {
             if (other != slot) {
-                visit(other);
+                visit(view.indices[other]);
             }
         }
     }

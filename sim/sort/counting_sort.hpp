@@ -18,10 +18,8 @@ struct CountingView {
     uint32_t* starts;  ///< By key: the number of items with a smaller key.
     uint32_t* members; ///< Items grouped by key, in ticket order.
 
-    TUMBLE_PORTABLE uint32_t count(uint32_t item, uint32_t key) const {
-        const uint32_t ticket = take_ticket(counts[key]);
-        tallies[item] = {key, ticket};
-        return ticket;
+    TUMBLE_PORTABLE void count(uint32_t item, uint32_t key) const {
+        tallies[item] = {key, take_ticket(counts[key])};
     }
 
     TUMBLE_PORTABLE void enlist(uint32_t item) const {

@@ -27,9 +27,6 @@ struct ManyKinds {
     }
 };
 
-/// Below this squared distance, in m², two centres count as one point.
-constexpr float coincident = 1e-30F;
-
 /// Calls `touch(other_place, other_motion, offset, distance²)` for each sphere that overlaps `own`.
 template <class Kinds, class Touch> struct OverlapFilter {
     const SortedView& sorted;
@@ -38,9 +35,9 @@ template <class Kinds, class Touch> struct OverlapFilter {
     Place own;
     Touch touch;
 
-    TUMBLE_PORTABLE void operator()(uint32_t slot) {
-        const Place other = sorted.places[slot];
-        const Motion motion = sorted.motions[slot];
+    TUMBLE_PORTABLE void operator()(uint32_t index) {
+        const Place other = sorted.places[index];
+        const Motion motion = sorted.motions[index];
         const glm::vec3 offset = glm::vec3(other.point - own.point) * unit;
         const float square = glm::dot(offset, offset);
         const float reach = kinds.radius(own.kind) + kinds.radius(other.kind);
@@ -78,8 +75,9 @@ template <class Kinds> struct StepSpheres {
     uint32_t step; ///< Within the batch.
 
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
-        Place place = sorted.places[slot];
-        Motion motion = sorted.motions[slot];
+        const uint32_t index = sorted.indices[slot];
+        Place place = sorted.places[index];
+        Motion motion = sorted.motions[index];
         OverlapFilter<Kinds, ContactSum<Kinds>> contacts{
             sorted,
             kinds,
@@ -126,7 +124,7 @@ template <class Kinds> struct StepSpheres {
         const float time = time_in_frame();
         const glm::vec3 offset = ball.centre + ball.velocity * time - glm::vec3(place.point) * unit;
         const float reach = ball.radius + ball.growth * time + kinds.radius(place.kind);
-        const float square = glm::dot(offset, offset) + coincident;
+        const float square = glm::dot(offset, offset) + Apart::coincident;
         if (square >= reach * reach) {
             return glm::vec3(0);
         }

@@ -47,8 +47,9 @@ struct ListContacts {
     ContactSink sink;
 
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
-        if (const uint32_t id = sorted.motions[slot].id; sink.wants(id)) {
-            const Place place = sorted.places[slot];
+        const uint32_t index = sorted.indices[slot];
+        if (const uint32_t id = sorted.motions[index].id; sink.wants(id)) {
+            const Place place = sorted.places[index];
             OverlapFilter<ManyKinds, Append> contacts{sorted, kinds, unit, place, {sink, id}};
             for_each_neighbour(sorted, slot, place.point, contacts);
         }

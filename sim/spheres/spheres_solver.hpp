@@ -41,7 +41,9 @@ public:
             device_->for_each("inputs", 1, StoreInputs{inputs, inputs_.data()});
             settle(method);
             if (method == SortMethod::incremental && batch > 1 && cells_.size() > 0) {
-                recordings_.play(batch, [&] { queue_steps(batch, method); });
+                const uint32_t side = cells_.side();
+                recordings_.play(2 * batch + side, [&] { queue_steps(batch, method); });
+                cells_.turn_to(side + batch);
             } else {
                 queue_steps(batch, method);
             }
@@ -52,7 +54,7 @@ public:
 
     void write(const FrameBuffers& buffers) override {
         if (in_order_) {
-            cells_.mark_moved();
+            cells_.count();
             in_order_ = false;
         }
         cells_.write_pairs(buffers.cells, buffers.indices);
@@ -64,11 +66,10 @@ public:
 
     void reorder(const FrameBuffers& buffers) override {
         if (buffers.spheres != nullptr) {
-            cells_.reorder(buffers.indices,
-                           WriteDrawn{cells_.moved(), {device_kinds_.data()}, unit_, buffers});
-        } else {
-            cells_.reorder(buffers.indices);
+            device_->for_each("write", size(),
+                              WriteDrawn{cells_.moved(), {device_kinds_.data()}, unit_, buffers});
         }
+        cells_.reorder(buffers.indices);
         in_order_ = true;
     }
 
@@ -82,7 +83,6 @@ public:
     [[nodiscard]] HashGrid grid() const override { return cells_.grid(); }
 
     void save(std::unique_ptr<Snapshot>& snapshot) override {
-        settle(SortMethod::incremental);
         if (dynamic_cast<SpheresSnapshot*>(snapshot.get()) == nullptr) {
             snapshot = std::make_unique<SpheresSnapshot>(*device_);
         }
@@ -97,8 +97,9 @@ public:
         settle(SortMethod::incremental); // Empties the count of what is being replaced.
         device_->synchronize();
         unstable_.lower();
-        device_->for_each("load", size(),
-                          StoreParticles{cells_.moved(), copy.places.data(), copy.motions.data()});
+        cells_.places().assign(copy.places, size());
+        cells_.motions().assign(copy.motions, size());
+        cells_.count();
         in_order_ = false;
     }
 
@@ -109,7 +110,6 @@ public:
     }
 
     Particles download(Detail /*detail*/) override {
-        settle(SortMethod::incremental);
         return {cells_.places().download(), cells_.motions().download(), {}};
     }
 
@@ -160,9 +160,10 @@ private:
 
     template <class Kinds> void queue_forces(const Kinds& kinds, uint32_t step) {
         device_->for_each("forces", cells_.size(),
-                          StepSpheres<Kinds>{cells_.sorted(), cells_.moved(), law_, kinds, unit_,
+                          StepSpheres<Kinds>{cells_.sorted(), cells_.next(), law_, kinds, unit_,
                                              steps_per_metre_, inputs_.data(), unstable_.data(),
                                              step});
+        cells_.turn_to(cells_.side() + 1);
     }
 
     DeviceType* device_;

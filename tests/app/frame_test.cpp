@@ -86,10 +86,11 @@ TEST_P(Frame, OpenGlGetsTheStateThroughSortedBuffers) {
 
     EXPECT_TRUE(std::ranges::is_sorted(cells));
     EXPECT_FALSE(std::ranges::is_sorted(indices)) << "the sort had nothing to do";
+    EXPECT_EQ(std::set(indices.begin(), indices.end()).size(), 2000U);
     for (uint32_t slot = 0; slot < 2000; ++slot) {
-        const glm::ivec3 point = state.places[slot].point;
+        const glm::ivec3 point = state.places.at(indices[slot]).point;
         ASSERT_EQ(cells[slot], grid.key(grid.subcell(point)));
-        ASSERT_EQ(motions.at(indices[slot]).id, state.motions[slot].id);
+        ASSERT_EQ(motions.at(indices[slot]).id, state.motions[indices[slot]].id);
         ASSERT_LT(glm::distance(glm::dvec3(spheres[indices[slot]].centre),
                                 glm::dvec3(point) * simulation.coordinates().unit),
                   1e-6);

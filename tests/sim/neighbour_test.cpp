@@ -142,6 +142,20 @@ TEST_P(Neighbours, OneBigSphereTouchedByThreeHundredSmall) {
               300U);
 }
 
+TEST_P(Neighbours, AcrossTheStripsOfAWideGrid) {
+    for (const uint32_t table_size : {1U << 18U, 1U << 20U}) {
+        std::mt19937 random(table_size);
+        Cloud cloud{Coordinates::spanning(glm::dvec3(0), glm::dvec3(400, 400, 4.5))};
+        ASSERT_NE(HashGrid::make(cloud.coordinates, 1, 0, table_size).stride_strip, 0U);
+        for (int i = 0; i < 2100; ++i) {
+            const double seam = 64.0 * (i % 7);
+            cloud.add(random_point(random, {0, std::max(seam - 3, 0.0), 0}, {6, seam + 3, 4.5}),
+                      0.5F);
+        }
+        EXPECT_GT(expect_brute_force(device(), cloud, table_size), 10'000U);
+    }
+}
+
 TEST(HashGrid, MemoryFollowsTheCountAndNotTheVolume) {
     const Coordinates huge = Coordinates::spanning(glm::dvec3(0), glm::dvec3(600));
     EXPECT_LT(HashGrid::make(huge, 0.01, 1000).key_limit, 4000 + max_cells_per_axis);
