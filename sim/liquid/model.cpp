@@ -71,8 +71,10 @@ double step_at(double courant, const Scene& scene, std::span<const Kind> kinds, 
     return step;
 }
 
-Search search(double radius, double /*stride*/) {
-    return {support_in_spacings, 2 * support_in_spacings - 1, static_cast<float>(0.6 * radius), 2};
+/// A soft sound speed makes strides of over a tenth of a radius, which soon use up a thin margin.
+Search search(double radius, double stride) {
+    const double margin = std::clamp(14 * stride - 0.8 * radius, 0.6 * radius, 1.2 * radius);
+    return {support_in_spacings, 2 * support_in_spacings - 1, static_cast<float>(margin), 2};
 }
 
 } // namespace
