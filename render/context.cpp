@@ -11,8 +11,8 @@ void Context::load_functions(GLADloadproc loader) {
     info_.renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
     info_.version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
     info_.software = is_software_renderer();
-    if (std::getenv("TUMBLE_GL_DEBUG") !=
-        nullptr) { // NOLINT(concurrency-mt-unsafe): nothing sets it.
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets it.
+    if (std::getenv("TUMBLE_GL_DEBUG") != nullptr) {
         // Remarks on where a buffer lives, and hints on speed, are not faults.
         glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DEBUG_SEVERITY_NOTIFICATION, 0,
                               nullptr, GL_FALSE);

@@ -11,9 +11,8 @@ class DrawTimer {
 public:
     DrawTimer() {
         for (size_t i = 0; i < in_flight; ++i) {
-            GLuint id = 0;
-            glCreateQueries(GL_TIME_ELAPSED, 1, &id);
-            queries_.emplace_back(id, [](GLuint it) { glDeleteQueries(1, &it); });
+            queries_.emplace_back(create(glCreateQueries, GLenum{GL_TIME_ELAPSED}),
+                                  [](GLuint it) { glDeleteQueries(1, &it); });
         }
     }
 

@@ -24,7 +24,9 @@ struct ParticleBuffers {
         return ids;
     }
 
-    [[nodiscard]] size_t bytes() const { return size_t{4 + 4 + 16 + 16 + 4} * room; }
+    [[nodiscard]] size_t bytes() const {
+        return (size_t{4 + 4 + 16 + 16 + 4} + (has_fields ? 4 : 0)) * room;
+    }
 
     void bind() const {
         glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 4, per_frame().data());

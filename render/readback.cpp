@@ -10,8 +10,7 @@ constexpr GLbitfield access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_C
 GLsizei bytes_of(glm::ivec2 size) { return 4 * size.x * size.y; }
 
 Name make_buffer(glm::ivec2 size) {
-    GLuint id = 0;
-    glCreateBuffers(1, &id);
+    const GLuint id = create(glCreateBuffers);
     glNamedBufferStorage(id, bytes_of(size), nullptr, access | GL_CLIENT_STORAGE_BIT);
     return {id, [](GLuint it) { glDeleteBuffers(1, &it); }};
 }

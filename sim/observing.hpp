@@ -27,6 +27,7 @@ template <class Items> struct SumLanes {
     Statistics* sums;
     TUMBLE_PORTABLE void operator()(uint32_t lane) const {
         Statistics sum;
+        TUMBLE_UNROLL_BY_FOUR
         for (uint32_t i = lane; i < count; i += lanes) {
             sum.add(items[i]);
         }
@@ -57,7 +58,7 @@ public:
     }
 
 private:
-    static constexpr uint32_t many_lanes = 32768;
+    static constexpr uint32_t many_lanes = 131072;
     static constexpr uint32_t few_lanes = 1024;
 
     Array<Statistics> lane_sums_;

@@ -286,8 +286,7 @@ void Simulation::step(uint32_t count, SortChoice sort) {
 /// as an event do the same.
 void Simulation::end_frame(const StepPlan& plan, const Body& ball, const Body& tool) {
     Surroundings* const surroundings = solver_->surroundings();
-    const Departures gone = surroundings != nullptr ? surroundings->end_frame(plan) : Departures{};
-    now_.departures = {now_.departures.left + gone.left, now_.departures.sunk + gone.sunk};
+    now_.departures += surroundings != nullptr ? surroundings->end_frame(plan) : Departures{};
     now_.ball = ball;
     now_.tool = tool;
     now_.walls = next_walls(scene(), now_.walls);

@@ -102,6 +102,9 @@ public:
 struct Departures {
     uint64_t left = 0; ///< By an open face.
     uint64_t sunk = 0;
+
+    [[nodiscard]] uint64_t total() const { return left + sunk; }
+    void operator+=(const Departures& more) { *this = {left + more.left, sunk + more.sunk}; }
 };
 
 /// What a solver that has walls, emitters, sinks and gauges does between frames. All of it waits.

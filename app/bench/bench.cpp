@@ -93,15 +93,18 @@ std::string_view reason_to_skip(const BenchOptions& options, const Platform& pla
     return {};
 }
 
-/// The time of a plain copy that moves as many bytes.
+/// The time of a plain copy that moves as many bytes, in a train that shares one wait.
 double floor_microseconds(Device& device, size_t bytes) {
+    constexpr int train = 20;
     const Array<std::byte> from(device, bytes / 2);
     Array<std::byte> to(device, from.size());
-    return median_microseconds([] {},
-                               [&] {
-                                   to.copy_from(from);
-                                   device.synchronize();
-                               });
+    const auto copy_all = [&] {
+        for (int copy = 0; copy < train; ++copy) {
+            to.copy_from(from);
+        }
+        device.synchronize();
+    };
+    return median_microseconds([] {}, copy_all) / train;
 }
 
 std::string describe(const BenchResult& result) {

@@ -102,8 +102,7 @@ BenchResult bench_chute(const BenchSetup& setup) {
 BenchResult bench_drum(const BenchSetup& setup) {
     BenchResult result{{"us", 0}, {"check", true}};
     std::optional<SavedRun> settled;
-    // The first has 2,000 triangles. The others have 200,000, and take over its grains at t = 0.5
-    // s.
+    // The first has 2,000 triangles. The others have 200,000, and take over its grains.
     for (const auto& [name, around, along] :
          {std::tuple("us", 100, 9), {"fine_mesh_us", 400, 249}, {"sliver_mesh_us", 50'000, 1}}) {
         const Scene scene = drum_scene(setup.particles, drum_mesh(around, along));

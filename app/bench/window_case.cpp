@@ -48,6 +48,11 @@ BenchResult bench_window(const BenchSetup& setup) {
     result["headless_us"] = time_steps(loop, timed_frames, headless);
     result["check"] =
         state_hash(player.settle().download()) == state_hash(loop.simulation().download());
+    result["reset_us"] = wall_microseconds([&] {
+        bench.restart();
+        interface.draw(framebuffer.id(), 1);
+        player.loop().finish();
+    });
     return result;
 }
 

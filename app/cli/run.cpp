@@ -1,6 +1,7 @@
 // `tumble run`: the frame loop with no window, and the files that it writes.
 #include "app/cli/commands.hpp"
 #include "app/cli/progress.hpp"
+#include "app/cli/report.hpp"
 #include "app/cli/signals.hpp"
 #include "app/cli/start.hpp"
 #include "app/frame/shot.hpp"
@@ -9,9 +10,6 @@
 #include "app/io/scene_assets.hpp"
 #include "app/io/video.hpp"
 #include "sim/errors.hpp"
-#include "sim/measure.hpp"
-
-#include <nlohmann/json.hpp>
 
 #include <format>
 
@@ -97,72 +95,6 @@ private:
     Capture capture_;
 };
 
-nlohmann::ordered_json make_report(const Platform& platform, FrameLoop& loop,
-                                   const Particles& particles) {
-    const Simulation& simulation = loop.simulation();
-    const Measurements measured = measure(particles, simulation.coordinates());
-    nlohmann::ordered_json report{
-        {"version", TUMBLE_VERSION},
-        {"backend", name_of(platform.device->backend())},
-        {"device", platform.device->name()},
-        {"transfer", name_of(platform.transfer)},
-        {"sort", loop.sort() ? name_of(*loop.sort()) : "auto"},
-        {"particles", simulation.size()},
-        {"frames", simulation.frame()},
-        {"steps", simulation.steps()},
-        {"time", simulation.time()},
-        {"time_step", simulation.time_step()},
-        {"state_hash", state_hash(particles)},
-        {"kinetic_energy", measured.kinetic_energy},
-        {"rotational_energy", measured.rotational_energy},
-        {"max_speed", measured.max_speed},
-        {"mean_position",
-         {measured.mean_position.x, measured.mean_position.y, measured.mean_position.z}}};
-    const Moment& now = simulation.moment();
-    int64_t emitted = 0;
-    int64_t waiting = 0;
-    for (const EmitterState& emitter : now.emitters) {
-        emitted += std::llround(emitter.made);
-        waiting += std::llround(emitter.waiting);
-    }
-    report.update({{"left", now.departures.left},
-                   {"sunk", now.departures.sunk},
-                   {"emitted", emitted},
-                   {"waiting", waiting}});
-    for (const Channel& it : channels_of(now.scene)) {
-        const Reading& reading = now.readings[it.gauge];
-        report["gauges"][it.name] = {{"value", reading.value[it.component]},
-                                     {"mean", reading.mean()[it.component]},
-                                     {"unit", it.unit}};
-    }
-    for (const Stage stage : stages) {
-        report["timings_us"][name_of(stage)] = loop.timings()[stage].median();
-        report["timings_p99_us"][name_of(stage)] = loop.timings()[stage].percentile(99);
-    }
-    return report;
-}
-
-void print_surroundings(const nlohmann::ordered_json& report, const Console& console) {
-    if (report["emitted"] != 0 || report["left"] != 0 || report["sunk"] != 0) {
-        console.out << std::format("{} emitted, {} left the domain, {} went into sinks\n",
-                                   report["emitted"].dump(), report["left"].dump(),
-                                   report["sunk"].dump());
-    }
-    const nlohmann::ordered_json gauges = report.value("gauges", nlohmann::ordered_json::object());
-    for (const auto& [name, it] : gauges.items()) {
-        std::string unit = it["unit"];
-        unit.insert(0, unit.empty() ? "" : " ");
-        console.out << std::format("{0}: {1:.5g}{3}, mean {2:.5g}{3}\n", name,
-                                   it["value"].get<double>(), it["mean"].get<double>(), unit);
-    }
-    if (report["waiting"] != 0) {
-        console.err << std::format(
-            "tumble: the emitters are {} particles behind their rates; give them larger "
-            "regions or more speed\n",
-            report["waiting"].dump());
-    }
-}
-
 void simulate(const RunOptions& options, FrameLoop& loop, Outputs& outputs,
               const Console& console) {
     Simulation& simulation = loop.simulation();
@@ -228,20 +160,13 @@ int run_command(const RunOptions& options, const SimulatingOptions& common,
     const double seconds =
         wall_microseconds([&] { simulate(options, loop, outputs, console); }) / 1e6;
 
-    const Particles particles = loop.simulation().download();
-    nlohmann::ordered_json report = make_report(platform, loop, particles);
-    report["wall_seconds"] = seconds;
+    const nlohmann::ordered_json report = make_report(platform, loop, seconds);
     if (!options.report.empty()) {
         write_file(options.report, report.dump(2) + '\n');
     }
-    const FrameFacts& end = loop.facts();
-    console.out << std::format(
-        "{} particles, {} steps to t = {:.6g} s in {:.3g} s on {} (transfer = {}); state hash {}\n",
-        end.particles, end.steps, end.time, seconds, platform.device->name(),
-        name_of(platform.transfer), report["state_hash"].get<std::string>());
-    print_surroundings(report, console);
+    print_report(report, console);
     if (StopSignals::received() != 0) {
-        console.err << std::format("tumble: stopped after frame {}\n", end.frame);
+        console.err << std::format("tumble: stopped after frame {}\n", loop.facts().frame);
         return exit_code::signalled + StopSignals::received();
     }
     return exit_code::success;

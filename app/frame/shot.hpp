@@ -8,10 +8,6 @@ namespace tumble {
 /// In the renderer's coordinates, which start from the middle of the box.
 render::Camera camera_of(const Scene& scene, glm::ivec2 size);
 
-inline glm::dvec3 middle_of(const Scene& scene) {
-    return (scene.domain.min + scene.domain.max) / 2.0;
-}
-
 /// What the ends of the colour map stand for.
 struct ColourScale {
     double min = 0;

@@ -44,8 +44,7 @@ private:
 
     /// Between two rings, each a height along the axis and a radius.
     void add_band(glm::dvec3 start, glm::dvec3 axis, glm::dvec2 from, glm::dvec2 to) {
-        const glm::dvec3 u = glm::normalize(
-            glm::cross(axis, std::abs(axis.x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0)));
+        const glm::dvec3 u = perpendicular(axis);
         const auto at = [&](glm::dvec2 ring, int step) {
             return glm::vec3(start + ring.x * axis - origin_ +
                              glm::dmat2x3(u, glm::cross(axis, u)) * (ring.y * on_circle(step)));

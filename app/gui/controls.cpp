@@ -106,6 +106,9 @@ std::optional<Value> draw_control(const Parameter& parameter, const Value& value
 }
 
 Value starting_value(const Parameter& parameter) {
+    if (parameter.type == Type::choice) {
+        return std::string(parameter.choices.front());
+    }
     const Range slider = parameter.spec.slider;
     const double middle = parameter.spec.logarithmic ? std::sqrt(slider.min * slider.max)
                                                      : (slider.min + slider.max) / 2;

@@ -3,6 +3,7 @@
 #include "app/cli/signals.hpp"
 #include "app/cli/start.hpp"
 #include "app/gui/interface.hpp"
+#include "app/workbench/counts.hpp"
 #include "render/window.hpp"
 
 #include <imgui_impl_glfw.h>

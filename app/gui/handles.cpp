@@ -13,11 +13,7 @@ std::optional<glm::vec2> on_screen(glm::dvec3 point, const render::Camera& camer
 }
 
 void draw_outline(const Bounds& box, const render::Camera& camera, const Rectangle& place) {
-    const auto corner = [&](int bits) {
-        return on_screen(
-            glm::mix(box.min, box.max, glm::dvec3(bits % 2, bits / 2 % 2, bits / 4 % 2)), camera,
-            place);
-    };
+    const auto corner = [&](int bits) { return on_screen(box.corner(bits), camera, place); };
     for (int bits = 0; bits < 8; ++bits) {
         for (const int axis : {1, 2, 4}) {
             if (const auto from = corner(bits), to = corner(bits | axis);

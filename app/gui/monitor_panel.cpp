@@ -1,6 +1,7 @@
 #include "app/gui/monitor_panel.hpp"
 
 #include "app/gui/widgets.hpp"
+#include "app/workbench/counts.hpp"
 
 #include <implot.h>
 
@@ -270,7 +271,7 @@ void MonitorPanel::draw(Workbench& bench) {
         draw_monitor("In a cell", {{"mean ", &it.mean_occupancy}, {"most ", &it.fullest_cell}},
                      0.07F);
         draw_monitor("Count", {{"", &it.particles}}, 0.025F);
-        if (it.departures.left + it.departures.sunk > 0) {
+        if (it.departures.total() > 0) {
             dim_text(std::format("{} left the box, {} sunk", with_commas(it.departures.left),
                                  with_commas(it.departures.sunk)));
         }

@@ -1,5 +1,6 @@
 #include "app/io/scene_text.hpp"
 
+#include "app/formats/text_rows.hpp"
 #include "app/io/scene_file.hpp"
 #include "app/io/toml_values.hpp"
 
@@ -14,9 +15,7 @@ namespace {
 class Comments {
 public:
     explicit Comments(std::string_view text) {
-        if (text.starts_with("\xef\xbb\xbf")) {
-            text.remove_prefix(3);
-        }
+        text = without_mark(text);
         index(parse_toml(text, "the scene"), "");
         std::istringstream lines{std::string(text)};
         uint32_t number = 0;

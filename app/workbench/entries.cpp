@@ -9,9 +9,9 @@ namespace tumble {
 namespace {
 
 /// Places by shares of the domain, rounded so that a saved scene stays readable.
-class Frame {
+class Placer {
 public:
-    explicit Frame(const Scene& scene)
+    explicit Placer(const Scene& scene)
         : min_(scene.domain.min), extent_(scene.domain.max - scene.domain.min) {}
 
     [[nodiscard]] double length(double share) const {
@@ -46,64 +46,64 @@ Entry& append(Scene& scene, std::vector<Entry> SceneSettings::* member, const st
 }
 
 void add_wall(Scene& scene, Form form) {
-    const Frame frame(scene);
+    const Placer placer(scene);
     Wall& wall = append(scene, &Scene::walls, std::string(name_of(form)));
     if (form == Form::plane) {
-        wall.plane_point = frame.at(0.25, 0.5, 0);
+        wall.plane_point = placer.at(0.25, 0.5, 0);
         wall.plane_normal = {1, 0, 2};
     } else if (form == Form::box) {
-        wall.box_min = frame.at(0.4, 0.4, 0);
-        wall.box_max = frame.at(0.6, 0.6, 0.2);
+        wall.box_min = placer.at(0.4, 0.4, 0);
+        wall.box_max = placer.at(0.6, 0.6, 0.2);
     } else if (form == Form::sphere) {
-        wall.sphere_centre = frame.at(0.5, 0.5, 0.2);
-        wall.sphere_radius = frame.length(0.15);
+        wall.sphere_centre = placer.at(0.5, 0.5, 0.2);
+        wall.sphere_radius = placer.length(0.15);
     } else if (form == Form::cylinder) {
-        wall.cylinder_from = frame.at(0.5, 0.5, 0);
-        wall.cylinder_to = frame.at(0.5, 0.5, 0.4);
-        wall.cylinder_radius = frame.length(0.1);
+        wall.cylinder_from = placer.at(0.5, 0.5, 0);
+        wall.cylinder_to = placer.at(0.5, 0.5, 0.4);
+        wall.cylinder_radius = placer.length(0.1);
     } else {
-        wall.cone_from = frame.at(0.5, 0.5, 0.3);
-        wall.cone_to = frame.at(0.5, 0.5, 0.55);
-        wall.cone_from_radius = frame.length(0.1);
-        wall.cone_to_radius = frame.length(0.4);
+        wall.cone_from = placer.at(0.5, 0.5, 0.3);
+        wall.cone_to = placer.at(0.5, 0.5, 0.55);
+        wall.cone_from_radius = placer.length(0.1);
+        wall.cone_to_radius = placer.length(0.4);
         wall.caps = Caps::none;
     }
 }
 
 void add_emitter(Scene& scene, double radius) {
-    const Frame frame(scene);
+    const Placer placer(scene);
     Emitter& emitter = append(scene, &Scene::emitters, "emitter");
     (scene.simulation.model == Model::liquid ? emitter.spacing : emitter.radius) = std::stod(
         std::format("{:.6g}", scene.simulation.model == Model::liquid ? 2 * radius : radius));
-    const double half = frame.rounded(std::max(frame.length(0.06), 3 * radius));
-    emitter.box_min = frame.rounded(frame.at(0.5, 0.5, 0.98) - glm::dvec3(half, half, 2 * half));
-    emitter.box_max = frame.rounded(frame.at(0.5, 0.5, 0.98) + glm::dvec3(half, half, 0));
+    const double half = placer.rounded(std::max(placer.length(0.06), 3 * radius));
+    emitter.box_min = placer.rounded(placer.at(0.5, 0.5, 0.98) - glm::dvec3(half, half, 2 * half));
+    emitter.box_max = placer.rounded(placer.at(0.5, 0.5, 0.98) + glm::dvec3(half, half, 0));
 }
 
 void add_sink(Scene& scene, double /*radius*/) {
     Sink& sink = append(scene, &Scene::sinks, "sink");
-    sink.box_min = Frame(scene).at(0.75, 0, 0);
-    sink.box_max = Frame(scene).at(1, 0.25, 0.1);
+    sink.box_min = Placer(scene).at(0.75, 0, 0);
+    sink.box_max = Placer(scene).at(1, 0.25, 0.1);
 }
 
 void add_gauge(Scene& scene, Quantity quantity) {
-    const Frame frame(scene);
+    const Placer placer(scene);
     Gauge& gauge = append(scene, &Scene::gauges, std::string(name_of(quantity)));
     gauge.measure = quantity;
     const GaugeNeeds needs = needs_of(quantity);
     if (needs.feed == Feed::wall) {
-        gauge.wall = scene.walls.empty() ? "domain" : std::to_string(scene.walls.size() - 1);
-        gauge.wall = scene.walls.empty() || scene.walls.back().name.empty()
-                         ? gauge.wall
-                         : scene.walls.back().name;
+        gauge.wall = scene.walls.empty() ? "domain" : scene.walls.back().name;
+        if (gauge.wall.empty()) {
+            gauge.wall = std::to_string(scene.walls.size() - 1);
+        }
     } else if (needs.point) {
-        gauge.point = frame.at(needs.direction ? 0 : 0.5, 0.5, 0);
+        gauge.point = placer.at(needs.direction ? 0 : 0.5, 0.5, 0);
     } else if (needs.feed == Feed::moves) {
-        gauge.plane_point = frame.at(0.5, 0.5, 0.25);
+        gauge.plane_point = placer.at(0.5, 0.5, 0.25);
         gauge.plane_normal = {0, 0, -1};
     } else {
-        gauge.box_min = frame.at(0.25, 0.25, 0);
-        gauge.box_max = frame.at(0.75, 0.75, needs.filled ? 0.15 : 1);
+        gauge.box_min = placer.at(0.25, 0.25, 0);
+        gauge.box_max = placer.at(0.75, 0.75, needs.filled ? 0.15 : 1);
     }
 }
 
@@ -142,7 +142,7 @@ std::string add_mesh_wall(Scene& scene, const fs::path& file) {
         glm::all(glm::greaterThan(scale * bounds.min, domain.min - extent / 10.0)) &&
         glm::all(glm::lessThan(scale * bounds.max, domain.max + extent / 10.0));
     if (!in_place) {
-        wall.offset = Frame(scene).rounded(
+        wall.offset = Placer(scene).rounded(
             (domain.min + domain.max - scale * (bounds.min + bounds.max)) / 2.0);
     }
     return std::format("Added {} as a wall, at a scale of {}{}.", file.filename().string(), scale,

@@ -3,6 +3,7 @@
 #include "app/io/scene_assets.hpp"
 #include "app/io/scene_text.hpp"
 #include "app/regression/calibration.hpp"
+#include "app/workbench/counts.hpp"
 #include "app/workbench/entries.hpp"
 #include "sim/errors.hpp"
 
@@ -13,8 +14,6 @@ namespace {
 
 constexpr double notice_seconds = 5;
 constexpr double disk_check_seconds = 0.25;
-
-bool goes_by_count(const Fill& fill) { return fill.count && !largest_radius(fill); }
 
 /// The changes that need a restart, or those that do not.
 Changes those_that(bool need_restart, Changes changes, const Scene& scene) {
@@ -39,50 +38,6 @@ bool differs_at_the_start(const Scene& from, const Scene& to) {
 }
 
 } // namespace
-
-Changes scaled_counts(const Scene& scene, int64_t total) {
-    double now = 0;
-    for (const Fill& fill : scene.fills) {
-        now += goes_by_count(fill) ? static_cast<double>(fill.count.value_or(0)) : 0;
-    }
-    Changes changes;
-    for (size_t i = 0; i < scene.fills.size(); ++i) {
-        if (goes_by_count(scene.fills[i])) {
-            const double share =
-                now > 0 ? static_cast<double>(scene.fills[i].count.value_or(0)) / now : 1;
-            changes.emplace_back(std::format("particles.{}.count", i),
-                                 int64_t{std::llround(share * static_cast<double>(total))});
-        }
-    }
-    return changes;
-}
-
-std::vector<std::string> counts_to_suit(const Platform& platform, const Scene& scene) {
-    if (scene.simulation.model == Model::grains) {
-        return {}; // The size of grains is part of what such a scene shows.
-    }
-    // Smaller spheres also take shorter steps, so the work grows as the count to the power 4/3.
-    // These anchors, two CPU threads and a card of 132 multiprocessors, run the demo in real time.
-    const Device& device = *platform.device;
-    const bool on_cpu = device.backend() == Backend::cpu;
-    double total =
-        (on_cpu ? 6e3 : 1e6) * std::pow(device.processors() / (on_cpu ? 2.0 : 132.0), 0.75);
-    if (scene.simulation.model == Model::liquid) {
-        // A liquid costs far more for each particle, so its scenes are only ever made smaller.
-        if (!on_cpu || scene.fills.size() != 1 || !goes_by_count(scene.fills[0])) {
-            return {};
-        }
-        total = std::min(total, static_cast<double>(scene.fills[0].count.value()));
-    }
-    if (platform.context && platform.context->info().software) {
-        total = std::min(total, 5e4);
-    }
-    std::vector<std::string> settings;
-    for (const auto& [key, value] : scaled_counts(scene, 1000 * std::llround(total / 1000))) {
-        settings.push_back(key + '=' + to_text(value));
-    }
-    return settings;
-}
 
 Workbench::Workbench(Platform& platform, Document document, SortChoice sort)
     : platform_(&platform), document_(std::move(document)),
@@ -144,15 +99,29 @@ void Workbench::document_changed() {
     needs_restart_ = differs_at_the_start(started_from_, document_.scene());
 }
 
+void Workbench::check_not_recording() const {
+    if (recording_) {
+        throw InputError(
+            "That needs a restart, which a recording cannot hold. Stop recording first.");
+    }
+}
+
+void Workbench::start_from(const Scene& scene) {
+    stop_series();
+    player_.restart(scene);
+    resumed_.clear();
+    started_from_ = scene;
+    notice.reset();
+}
+
 void Workbench::send_to_run(const Changes& changes) {
     player_.set(those_that(false, changes, document_.scene()));
 }
 
 bool Workbench::edit(const Changes& changes, bool merge) {
     return attempt([&] {
-        if (recording_ && !those_that(true, changes, document_.scene()).empty()) {
-            throw InputError(
-                "That needs a restart, which a recording cannot hold. Stop recording first.");
+        if (!those_that(true, changes, document_.scene()).empty()) {
+            check_not_recording();
         }
         send_to_run(changes);
         document_.edit(changes, merge);
@@ -178,19 +147,12 @@ void Workbench::drop_ball(glm::dvec3 centre) {
 
 bool Workbench::restructure(const std::function<void(Scene&)>& change) {
     return attempt([&] {
-        if (recording_) {
-            throw InputError(
-                "That needs a restart, which a recording cannot hold. Stop recording first.");
-        }
+        check_not_recording();
         Scene scene = document_.scene();
         change(scene);
         attach_files(scene, document_.source());
-        stop_series();
-        player_.restart(scene);
-        resumed_.clear();
-        started_from_ = scene;
+        start_from(scene);
         document_.restructure(std::move(scene));
-        notice.reset();
         document_changed();
     });
 }
@@ -216,12 +178,8 @@ void Workbench::redo() { travel(&Document::redo); }
 void Workbench::restart() {
     attempt([&] {
         document_.refresh_files();
-        stop_series();
-        player_.restart(document_.scene());
-        resumed_.clear();
-        started_from_ = document_.scene();
+        start_from(document_.scene());
         needs_restart_ = false;
-        notice.reset();
     });
 }
 

@@ -17,12 +17,6 @@ struct Notice {
     double age = 0;   ///< s
 };
 
-/// `--set` options that scale a scene's counts to what the platform runs at a lively pace.
-std::vector<std::string> counts_to_suit(const Platform& platform, const Scene& scene);
-
-/// The fills that go by count, scaled together to this total. Empty if there are none.
-Changes scaled_counts(const Scene& scene, int64_t total);
-
 class Workbench {
 public:
     Workbench(Platform& platform, Document document, SortChoice sort);
@@ -94,6 +88,8 @@ private:
         Observation observed;
     };
 
+    void check_not_recording() const;
+    void start_from(const Scene& scene);
     void send_to_run(const Changes& changes);
     void adopt(Document document, std::optional<SavedRun> saved = {});
     void document_changed();

@@ -58,7 +58,7 @@ DeviceWalls::DeviceWalls(Device& device, const SolverSetup& setup)
 void DeviceWalls::begin_frame(const StepPlan& plan) {
     const Scene& scene = plan.scene;
     const Path& ball = plan.inputs.ball;
-    const glm::dvec3 middle = (scene.domain.min + scene.domain.max) / 2.0;
+    const glm::dvec3 middle = middle_of(scene);
     const auto material = static_cast<uint32_t>(find_material(scene, scene.domain.material, ""));
     first_poses_.clear();
     moving_ = ball.velocity != glm::vec3(0) || ball.growth != 0;

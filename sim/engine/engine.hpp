@@ -193,9 +193,9 @@ private:
 
     void remove_departed(const StepPlan& plan, bool with_rates, bool always_sort) {
         const Departures gone = meters_.take_census(plan.scene, control_);
-        departures_ = {departures_.left + gone.left, departures_.sunk + gone.sunk};
-        if (always_sort || gone.left + gone.sunk > 0) {
-            ordering_.sort(method_, static_cast<uint32_t>(gone.left + gone.sunk), with_rates);
+        departures_ += gone;
+        if (always_sort || gone.total() > 0) {
+            ordering_.sort(method_, static_cast<uint32_t>(gone.total()), with_rates);
         }
     }
 

@@ -109,6 +109,15 @@ struct Stepping {
     }
 };
 
+/// The base of a model's kernel for pairs.
+struct PairKernel {
+    Stepping stepping;
+
+    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const {
+        return stepping.has_wall_kernel;
+    }
+};
+
 /// What the kernel for walls needs besides.
 struct WallStepping {
     WallsView walls;

@@ -87,9 +87,9 @@ struct Space {
     [[nodiscard]] TUMBLE_PORTABLE bool overlap(const Core& a, const Core& b) const {
         const float radii = a.radius + b.radius;
 #ifdef TUMBLE_SSE2
-        using Lanes = uint32_t __attribute__((vector_size(16)));
-        const Lanes apart = std::bit_cast<Lanes>(a) - std::bit_cast<Lanes>(b);
-        const Lanes folded = apart + (apart & Lanes{1 - fold.x, 1 - fold.y, 1 - fold.z, 0});
+        using Quad = uint32_t __attribute__((vector_size(16)));
+        const Quad apart = std::bit_cast<Quad>(a) - std::bit_cast<Quad>(b);
+        const Quad folded = apart + (apart & Quad{1 - fold.x, 1 - fold.y, 1 - fold.z, 0});
         __m128 squares = _mm_cvtepi32_ps(std::bit_cast<__m128i>(folded)) *
                          _mm_setr_ps(folded_unit.x, folded_unit.y, folded_unit.z, 0);
         squares *= squares;

@@ -52,7 +52,7 @@ private:
     template <class Law> void queue_with(const Stepping& stepping, const WallStepping& walls) {
         device_->for_each("walls", walls.count,
                           TouchWalls<GrainsOnWalls<Law>>{stepping, walls, {constants_}});
-        const StepGrains<Law> step{stepping, constants_};
+        const StepGrains<Law> step{{stepping}, constants_};
         if constexpr (std::is_same_v<DeviceType, CpuDevice>) {
             device_->for_each("forces", stepping.size, GroupedStep<Law>{step});
         } else {

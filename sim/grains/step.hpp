@@ -67,15 +67,10 @@ template <class Law> struct GrainsOnWalls {
 };
 
 /// Velocity Verlet, with the second half of one step and the first half of the next in one pass.
-template <class Law> struct StepGrains {
+template <class Law> struct StepGrains : PairKernel {
     static constexpr uint32_t threads = 128;
     static constexpr uint32_t blocks = Law::rolls ? 6 : 8;
-    Stepping stepping;
     GrainConstants constants;
-
-    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const {
-        return stepping.has_wall_kernel;
-    }
 
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
         if (!stepping.is_halted()) {

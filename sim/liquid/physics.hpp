@@ -43,20 +43,15 @@ struct LiquidOnWalls {
 
 /// The two-step Adams-Bashforth method, which evaluates the forces once in a step.
 /// Without `Rich` there is one liquid and no surface tension, and a neighbour is two loads.
-template <bool Rich> struct StepLiquid {
+template <bool Rich> struct StepLiquid : PairKernel {
     static constexpr uint32_t threads = 256;
     static constexpr uint32_t blocks = Rich ? 2 : 3;
     /// With the textbook's 1/2, sound that nothing else damps grows slowly. This damps it instead,
     /// and hardly touches the flow, which is hundreds of times slower.
     static constexpr float lead = 0.7F;
-    Stepping stepping;
     LiquidLaw law;
     Fluid only;
     const Fluid* fluids;
-
-    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const {
-        return stepping.has_wall_kernel;
-    }
 
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
         if (stepping.is_halted()) {
@@ -170,10 +165,10 @@ public:
                           TouchWalls<LiquidOnWalls>{stepping, walls, {law_, fluids_.data()}});
         if (rich_) {
             device_->for_each("forces", stepping.size,
-                              StepLiquid<true>{stepping, law_, first_, fluids_.data()});
+                              StepLiquid<true>{{stepping}, law_, first_, fluids_.data()});
         } else {
             device_->for_each("forces", stepping.size,
-                              StepLiquid<false>{stepping, law_, first_, fluids_.data()});
+                              StepLiquid<false>{{stepping}, law_, first_, fluids_.data()});
         }
     }
 

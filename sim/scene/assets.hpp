@@ -20,6 +20,11 @@ struct Bounds {
         min = glm::min(min, point - radius);
         max = glm::max(max, point + radius);
     }
+
+    /// Bits 0, 1 and 2 pick the high end on x, y and z.
+    [[nodiscard]] glm::dvec3 corner(int bits) const {
+        return glm::mix(min, max, glm::dvec3(glm::ivec3(bits, bits / 2, bits / 4) % 2));
+    }
 };
 
 /// The components of a vector are adjacent.

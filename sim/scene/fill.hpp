@@ -2,10 +2,10 @@
 // exists.
 #pragma once
 
+#include "sim/ball.hpp"
 #include "sim/scene/lattice.hpp"
 #include "sim/scene/population.hpp"
 #include "sim/scene/sizes.hpp"
-#include "sim/spheres/ball.hpp"
 
 namespace tumble {
 

@@ -15,8 +15,7 @@ constexpr double slack = 1e-9;
 Region posed_bounds(const Region& own, const Pose& pose) {
     Bounds box;
     for (int corner = 0; corner < 8; ++corner) {
-        box.add(pose.to_world(
-            glm::mix(own.min, own.max, glm::dvec3(corner % 2, corner / 2 % 2, corner / 4 % 2))));
+        box.add(pose.to_world(Bounds{own.min, own.max}.corner(corner)));
     }
     return {box.min, box.max};
 }

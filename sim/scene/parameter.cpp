@@ -146,6 +146,14 @@ std::string nearest_word(std::string_view word, std::span<const std::string> can
     return candidates.empty() ? "" : *std::ranges::min_element(candidates, {}, cost);
 }
 
+void refuse_name(const std::string& key, std::string_view list, const std::string& name,
+                 std::span<const std::string> names) {
+    const std::string nearest = nearest_word(name, names);
+    throw ParameterError(key,
+                         std::format("no [[{}]] is named {}{}", list, to_text(name),
+                                     nearest.empty() ? "" : "; did you mean " + nearest + "?"));
+}
+
 const Parameter& find_parameter(std::span<const Parameter> table, std::string_view key) {
     for (const Parameter& parameter : table) {
         if (parameter.key == key || (!parameter.alias.empty() && parameter.alias == key)) {

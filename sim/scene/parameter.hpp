@@ -78,6 +78,10 @@ Changes differences(const Scene& from, const Scene& to);
 
 void set_parameter(Scene& scene, std::string_view key, const Value& value);
 
+/// Throws `ParameterError` for the key: no entry of the list has that name.
+[[noreturn]] void refuse_name(const std::string& key, std::string_view list,
+                              const std::string& name, std::span<const std::string> names);
+
 /// The candidate that the fewest typing slips would turn into `word`.
 std::string nearest_word(std::string_view word, std::span<const std::string> candidates);
 

@@ -7,6 +7,12 @@
 
 namespace tumble {
 
+/// Some unit vector at right angles to this one.
+TUMBLE_PORTABLE glm::dvec3 perpendicular(glm::dvec3 unit) {
+    return glm::normalize(
+        glm::cross(unit, fabs(unit.x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0)));
+}
+
 /// A straight line turned about an axis: the side of a cylinder or a cone or, with no length, a
 /// disc.
 struct Lathe {

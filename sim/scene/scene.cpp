@@ -60,10 +60,7 @@ size_t find_material(const Scene& scene, const std::string& name, const std::str
     }
     std::vector<std::string> names;
     std::ranges::transform(scene.materials, std::back_inserter(names), &Material::name);
-    const std::string nearest = nearest_word(name, names);
-    throw ParameterError(key,
-                         std::format("no [[material]] is named {}{}", to_text(name),
-                                     nearest.empty() ? "" : "; did you mean " + nearest + "?"));
+    refuse_name(key, "material", name, names);
 }
 
 size_t material_of(const Scene& scene, size_t fill) {

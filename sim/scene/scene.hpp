@@ -213,6 +213,10 @@ std::vector<size_t> list_sizes(const Scene& scene);
 /// A copy that stays cheap however long a recording is.
 inline Scene without_events(const SceneSettings& scene) { return {scene, {}}; }
 
+inline glm::dvec3 middle_of(const Scene& scene) {
+    return (scene.domain.min + scene.domain.max) / 2.0;
+}
+
 /// The boundary, counted in frames, at which something with this time happens.
 inline double frame_at(const Scene& scene, double time) {
     return std::ceil(time / scene.simulation.frame_time - 1e-6);

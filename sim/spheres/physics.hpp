@@ -29,15 +29,10 @@ struct SpheresOnWalls {
     }
 };
 
-struct StepListedSpheres {
+struct StepListedSpheres : PairKernel {
     static constexpr uint32_t threads = 128;
     static constexpr uint32_t blocks = 8;
-    Stepping stepping;
     SpheresLaw law;
-
-    [[nodiscard]] TUMBLE_PORTABLE bool overlaps_kernel_ahead() const {
-        return stepping.has_wall_kernel;
-    }
 
     TUMBLE_PORTABLE void operator()(uint32_t slot) const {
         if (stepping.is_halted()) {
@@ -93,7 +88,7 @@ public:
     void queue(const Stepping& stepping, const WallStepping& walls) override {
         device_->for_each("walls", walls.count,
                           TouchWalls<SpheresOnWalls>{stepping, walls, {law_.wall_restitution}});
-        device_->for_each("forces", stepping.size, StepListedSpheres{stepping, law_});
+        device_->for_each("forces", stepping.size, StepListedSpheres{{stepping}, law_});
     }
 
 private:

@@ -81,9 +81,7 @@ private:
         const glm::dvec2 offset = flat - side.at(share);
         // On the axis, any direction away from it will do.
         const glm::dvec3 outward =
-            flat.y > 1e-12 ? (point - a - flat.x * b) * (1 / flat.y)
-                           : glm::normalize(glm::cross(b, fabs(b.x) < 0.5 ? glm::dvec3(1, 0, 0)
-                                                                          : glm::dvec3(0, 1, 0)));
+            flat.y > 1e-12 ? (point - a - flat.x * b) * (1 / flat.y) : perpendicular(b);
         return along(offset.x * b + offset.y * outward,
                      share == 1 || (share == 0 && side.from_radius > 0));
     }

@@ -136,10 +136,7 @@ size_t find_wall(const Scene& scene, const std::string& name, const std::string&
         }
         names.push_back(wall.name);
     }
-    const std::string nearest = nearest_word(name, names);
-    throw ParameterError(key,
-                         std::format("no [[wall]] is named {}{}", to_text(name),
-                                     nearest.empty() ? "" : "; did you mean " + nearest + "?"));
+    refuse_name(key, "wall", name, names);
 }
 
 WallSet::WallSet(const Scene& scene) {

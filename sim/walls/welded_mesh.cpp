@@ -113,8 +113,8 @@ private:
     WeldedMesh* mesh_;
     std::vector<double>* errors_;
     std::vector<std::vector<uint32_t>> stars_; ///< By vertex: the corners that are it.
-    std::vector<std::vector<glm::dvec3>>
-        borders_; ///< By vertex: across each border that ends there.
+    /// By vertex: across each border that ends there.
+    std::vector<std::vector<glm::dvec3>> borders_;
     std::vector<bool> changed_;
     std::vector<std::tuple<double, uint32_t, uint32_t>> short_edges_;
 };
@@ -130,8 +130,8 @@ WeldedMesh::WeldedMesh(std::span<const glm::dvec3> corners) : indices(corners.si
     tbb::parallel_sort(order, [&](uint32_t a, uint32_t b) { return key(a) < key(b); });
     for (const uint32_t corner : order) {
         if (vertices.empty() || vertices.back() != corners[corner]) {
-            vertices.push_back(corners[corner] +
-                               0.0); // Which of -0 and 0 comes first must not matter.
+            // Which of -0 and 0 comes first must not matter.
+            vertices.push_back(corners[corner] + 0.0);
         }
         indices[corner] = static_cast<uint32_t>(vertices.size() - 1);
     }

@@ -1,5 +1,6 @@
 // The window's interface, driven by injected input with no window system.
 #include "app/frame/shot.hpp"
+#include "app/gui/controls.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/driver.hpp"
 #include "tests/support/program.hpp"
@@ -355,6 +356,15 @@ TEST_P(Gui, ControlsStayApartAndOnScreenFrom720pTo4K) {
                 EXPECT_TRUE(name == other || std::min(shared.x, shared.y) <= 0)
                     << name << " and " << other;
             }
+        }
+    }
+}
+
+TEST(Controls, EveryAutomaticParameterHasAValueToStartFrom) {
+    Scene every = scene_with_one_of_each();
+    for (const Parameter& parameter : parameters(every)) {
+        if (parameter.may_be_automatic) {
+            EXPECT_NO_THROW(parameter.set(starting_value(parameter))) << parameter.key;
         }
     }
 }
