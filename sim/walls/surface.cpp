@@ -257,13 +257,20 @@ std::vector<double> Surface::crossings(const SiteRow& row) const {
 void Surface::mark_side(const SiteRow& row, bool inside, std::span<char> marks) const {
     const std::vector<double> through =
         is_mesh_ && !tree_.empty() ? crossings(row) : std::vector<double>();
+    // Only sites within its bounds can be inside.
+    const glm::dvec2 stretch =
+        tree_.empty() ? glm::dvec2(1, 0) : stretch_within(row, tree_[0], glm::length(row.step));
+    if (inside && stretch.x > stretch.y) {
+        return;
+    }
     size_t passed = 0;
     for (uint32_t i = 0; i < row.count; ++i) {
         const glm::dvec3 site = row.first + row.step * (1.0 * i);
         while (passed < through.size() && through[passed] < i) {
             ++passed;
         }
-        const bool within = is_mesh_     ? passed % 2 == 1 && passed < through.size()
+        const bool within = i < stretch.x || i > stretch.y ? false
+                            : is_mesh_   ? passed % 2 == 1 && passed < through.size()
                             : is_plane() ? features_.front().nearest(site).distance < 0
                                          : region_.distance(site) < 0;
         if (within == inside) {
