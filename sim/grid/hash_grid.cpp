@@ -22,6 +22,12 @@ bool rows_stay_apart(const HashGrid& grid) {
     return true;
 }
 
+/// Strips that wrapped round the table could lay the floor of one on that of another.
+bool strips_pay(glm::uvec3 cells, uint32_t table_size) {
+    const uint64_t rows = uint64_t{((cells.y - 1) >> strip_bits) + 1} << strip_bits;
+    return uint64_t{cells.x} * cells.y > widest_layer && cells.x * rows * cells.z <= table_size;
+}
+
 HashGrid with_scale(glm::uvec3 scale, uint32_t particles, uint32_t table_size, bool in_strips) {
     HashGrid grid{};
     grid.scale = scale;
@@ -42,7 +48,7 @@ HashGrid with_scale(glm::uvec3 scale, uint32_t particles, uint32_t table_size, b
     glm::uvec2 strides{padded.x, padded.x * padded.y};
     if (volume > uint64_t{4} * table_size) {
         strides = glm::dvec2(0.7548776662466927, 0.5698402909980532) * double(table_size);
-    } else if (in_strips && uint64_t{padded.x} * padded.y > widest_layer) {
+    } else if (in_strips && strips_pay(padded, table_size)) {
         strides.y = padded.x << strip_bits;
         grid.stride_strip = strides.y * (padded.z - 1);
     }

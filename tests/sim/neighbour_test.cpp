@@ -5,6 +5,7 @@
 
 #include <numbers>
 #include <random>
+#include <set>
 
 namespace tumble {
 namespace {
@@ -143,16 +144,27 @@ TEST_P(Neighbours, OneBigSphereTouchedByThreeHundredSmall) {
 }
 
 TEST_P(Neighbours, AcrossTheStripsOfAWideGrid) {
-    for (const uint32_t table_size : {1U << 18U, 1U << 20U}) {
-        std::mt19937 random(table_size);
-        Cloud cloud{Coordinates::spanning(glm::dvec3(0), glm::dvec3(400, 400, 4.5))};
-        ASSERT_NE(HashGrid::make(cloud.coordinates, 1, 0, table_size).stride_strip, 0U);
-        for (int i = 0; i < 2100; ++i) {
-            const double seam = 64.0 * (i % 7);
-            cloud.add(random_point(random, {0, std::max(seam - 3, 0.0), 0}, {6, seam + 3, 4.5}),
-                      0.5F);
+    constexpr uint32_t table_size = 1U << 20U;
+    std::mt19937 random(table_size);
+    Cloud cloud{Coordinates::spanning(glm::dvec3(0), glm::dvec3(400, 400, 4.5))};
+    ASSERT_NE(HashGrid::make(cloud.coordinates, 1, 0, table_size).stride_strip, 0U);
+    for (int i = 0; i < 2100; ++i) {
+        const double seam = 64.0 * (i % 7);
+        cloud.add(random_point(random, {0, std::max(seam - 3, 0.0), 0}, {6, seam + 3, 4.5}), 0.5F);
+    }
+    EXPECT_GT(expect_brute_force(device(), cloud, table_size), 10'000U);
+}
+
+TEST(HashGrid, TheFloorOfAWideGridSharesNoKeyAtAnyFilling) {
+    const Coordinates box = Coordinates::spanning(glm::dvec3(0), glm::dvec3(512));
+    for (const uint32_t particles : {1U << 24U, 1U << 25U, 1U << 26U}) {
+        const HashGrid grid = HashGrid::make(box, 1, particles);
+        EXPECT_EQ(grid.stride_strip != 0, particles == 1U << 26U);
+        std::set<uint32_t> rows;
+        for (uint32_t row = 0; row < 512 * 100; ++row) {
+            rows.insert(grid.key(glm::uvec3(0, row % 512, row / 512) << subcell_bits));
         }
-        EXPECT_GT(expect_brute_force(device(), cloud, table_size), 10'000U);
+        EXPECT_EQ(rows.size(), 512U * 100) << particles;
     }
 }
 

@@ -13,12 +13,6 @@ namespace {
 
 ON_EACH_BACKEND(Script);
 
-void run_to(Simulation& simulation, uint32_t frame) {
-    while (simulation.frame() < frame) {
-        simulation.step(simulation.steps_per_frame());
-    }
-}
-
 Fill ball_of_spheres(glm::dvec3 centre, double radius) {
     Fill fill = default_scene(1, 1).fills[0];
     fill.radius = radius;
@@ -33,7 +27,7 @@ TEST_P(Script, AnEventActsFromTheFirstFrameNotBeforeItsTime) {
                              "[[particles]]\nradius = 0.05\ncount = 1\n"
                              "[[event]]\ntime = 0.07\nset.simulation.gravity = [0, 0, 0]\n"
                              "[[event]]\ntime = 0.025\nset = {'simulation.gravity' = [0, 0, 10]}"));
-    run_to(simulation, 10);
+    run_to_frame(simulation, 10);
     EXPECT_NEAR(simulation.download().motions[0].velocity.z, 10 * (0.07 - 0.03), 1e-5);
 }
 
@@ -65,11 +59,11 @@ TEST_P(Script, RandomEditsDropsAndRewindsReplayToTheSameBits) {
                 live.step(1);
                 live.set("ball.position", point());
             }
-            run_to(live, live.frame() + 1);
+            run_to_frame(live, live.frame() + 1);
             timeline.record(live);
         }
         Simulation replay(device(), scene_from(scene_text(live.script())));
-        run_to(replay, live.frame());
+        run_to_frame(replay, live.frame());
         EXPECT_EQ(replay.size(), live.size());
         EXPECT_EQ(state_hash(replay.download()), state_hash(live.download())) << seed;
     }
@@ -77,7 +71,7 @@ TEST_P(Script, RandomEditsDropsAndRewindsReplayToTheSameBits) {
 
 TEST_P(Script, ADropOverlapsNothingAndGetsNewIds) {
     Simulation simulation(device(), small_demo(3000));
-    run_to(simulation, 60);
+    run_to_frame(simulation, 60);
     simulation.drop(ball_of_spheres({0, 0, 0.35}, 0.02));
     EXPECT_GT(simulation.size(), 3100U);
     EXPECT_EQ(in_id_order(simulation.download()).motions.back().id, simulation.size() - 1);
@@ -93,7 +87,7 @@ TEST_P(Script, EachToolGivesTheMotionThatItsNameSays) {
         scene.tool = {mode, {0, 0, 1}, 0.5, 1, 500};
         scene.fills = {one_sphere({0.2, 0, 1}, 0.01)};
         Simulation simulation(device(), scene);
-        run_to(simulation, 4);
+        run_to_frame(simulation, 4);
         return simulation.download().motions[0].velocity;
     };
     EXPECT_EQ(velocity_under(ToolMode::none), glm::vec3(0));
@@ -108,9 +102,9 @@ TEST_P(Script, GrabbingCarriesAHandfulAgainstGravity) {
     scene.tool.position = {0, 0, 0.3};
     scene.fills = {ball_of_spheres(scene.tool.position, 0.03)};
     Simulation simulation(device(), scene);
-    run_to(simulation, 1);
+    run_to_frame(simulation, 1);
     simulation.set("tool.position", glm::dvec3(0.5, 0, 1.5));
-    run_to(simulation, 100);
+    run_to_frame(simulation, 100);
     EXPECT_LT(glm::distance(measure(simulation.download(), simulation.coordinates()).mean_position,
                             {0.5, 0, 1.5}),
               0.05);
@@ -118,7 +112,7 @@ TEST_P(Script, GrabbingCarriesAHandfulAgainstGravity) {
 
 TEST_P(Script, StatisticsEqualSumsOnTheHost) {
     Simulation simulation(device(), small_demo(40'000));
-    run_to(simulation, 2);
+    run_to_frame(simulation, 2);
     const Statistics got = simulation.solver().statistics({0, 0, -9.81});
     const Particles particles = simulation.download();
     const Measurements expected = measure(particles, simulation.coordinates());
@@ -141,7 +135,7 @@ TEST_P(Script, TheTimelineKeepsToItsBudgetWithoutAllocating) {
     timeline.start(simulation);
     const uint64_t allocations = device().usage().allocations;
     while (simulation.frame() < 701) {
-        run_to(simulation, simulation.frame() + 1);
+        run_to_frame(simulation, simulation.frame() + 1);
         timeline.record(simulation);
     }
     EXPECT_LE(timeline.bytes(), 100'000U);

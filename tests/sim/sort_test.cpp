@@ -50,7 +50,8 @@ TEST_P(Sort, EveryMethodEqualsStableSort) {
 
 TEST_P(Sort, NearlySortedKeysWithStraysGapsAndRuns) {
     std::mt19937 random(2);
-    for (const uint32_t count : {1000U, 1024U, 1030U, 70'001U, 1'100'000U}) {
+    // On a card, a kernel of its own finds the tiles' starts from 2,097,153 on.
+    for (const uint32_t count : {1000U, 1024U, 1030U, 70'001U, 2'200'000U}) {
         for (const uint32_t strays : {0U, 3U, 25U}) { // Per cent.
             std::vector<uint32_t> keys(count);
             uint32_t key = 0;

@@ -40,9 +40,7 @@ struct State {
 
 State run_for(Device& device, const Scene& scene, double seconds) {
     Simulation simulation(device, scene);
-    while (simulation.time() < seconds - 1e-9) {
-        simulation.step(simulation.steps_per_frame());
-    }
+    run_to_time(simulation, seconds);
     const Particles particles = in_id_order(simulation.download());
     State state{{}, {}, measure(particles, simulation.coordinates())};
     for (uint32_t id = 0; id < particles.size(); ++id) {
@@ -161,9 +159,7 @@ TEST_P(Spheres, TheBallMovesAtItsTopSpeedAndKnocksASphereAwayAtTwiceThat) {
     scene.fills = {one_sphere({0, 0, 0}, radius)};
     Simulation simulation(device(), scene);
     simulation.set("ball.position", glm::dvec3(0.7, 0, 0));
-    while (simulation.frame() < 40) {
-        simulation.step(simulation.steps_per_frame());
-    }
+    run_to_frame(simulation, 40);
     EXPECT_NEAR(simulation.moment().ball.centre.x, -0.1, 1e-9);
     EXPECT_NEAR(simulation.download().motions[0].velocity.x, 2, 0.01);
 }

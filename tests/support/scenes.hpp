@@ -31,11 +31,15 @@ inline void run_to_step(Simulation& simulation, uint64_t step) {
     }
 }
 
-/// To the first frame boundary that is not before this time.
-inline void run_to_time(Simulation& simulation, double time) {
-    while (simulation.frame() < frame_at(simulation.scene(), time)) {
+inline void run_to_frame(Simulation& simulation, uint32_t frame) {
+    while (simulation.frame() < frame) {
         run_to_step(simulation, simulation.steps() + simulation.steps_left_in_frame());
     }
+}
+
+/// To the first frame boundary that is not before this time.
+inline void run_to_time(Simulation& simulation, double time) {
+    run_to_frame(simulation, static_cast<uint32_t>(frame_at(simulation.scene(), time)));
 }
 
 struct Seen {
