@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <format>
 #include <fstream>
+#include <utility>
 
 namespace tumble {
 namespace {
 
 constexpr std::string_view frame_start = "ITEM: TIMESTEP";
+constexpr std::string_view count_item = "ITEM: NUMBER OF ATOMS";
 
 struct Frame {
     std::string text;
@@ -23,6 +25,7 @@ Frame find_frame(const fs::path& path, int64_t wanted) {
     Frame frame;
     std::array<char, 65536> line{};
     uint64_t number = 0;
+    bool count_is_next = false;
     for (; file.getline(line.data(), line.size()); ++number) {
         const std::string_view text = without_mark(line.data());
         if (text.starts_with(frame_start)) {
@@ -33,6 +36,13 @@ Frame find_frame(const fs::path& path, int64_t wanted) {
             ++frame.frames_seen;
         }
         if (frame.frames_seen > wanted) {
+            if (std::exchange(count_is_next, text.starts_with(count_item)) &&
+                !trimmed(text).empty()) {
+                header_count(trimmed(text), number + 1);
+            }
+            if (frame.text.size() > max_file_bytes) {
+                throw FormatError(number + 1, "the frame is larger than the limit of 16 GiB");
+            }
             frame.text.append(text) += '\n';
         }
     }
@@ -126,7 +136,7 @@ Asset read_dump(const ReadRequest& request) {
     std::optional<Box> cell;
     while (!lines.done()) {
         const std::string_view line = lines.take_filled();
-        if (line.starts_with("ITEM: NUMBER OF ATOMS")) {
+        if (line.starts_with(count_item)) {
             const std::string_view word = lines.take_filled();
             count = header_count(word, lines.number);
         } else if (line.starts_with("ITEM: BOX BOUNDS")) {

@@ -76,9 +76,7 @@ const Format* format_named_by(const fs::path& path) {
 }
 
 const Format& format_of(const ReadRequest& request) {
-    constexpr size_t head_bytes = 4096;
-    const std::string head = request.bytes ? std::string(request.bytes->substr(0, head_bytes))
-                                           : read_head(request.path, head_bytes);
+    const std::string head = head_of(request);
     if (head.empty()) {
         throw InputError(request.path.string() + ": the file is empty");
     }

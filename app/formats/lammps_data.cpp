@@ -50,6 +50,11 @@ void join_velocities(const PointTable& velocities, PointTable& table) {
     }
 }
 
+std::optional<uint64_t> atoms_stated(const std::vector<std::string_view>& words, uint64_t line) {
+    return words.size() == 2 && words[1] == "atoms" ? std::optional(header_count(words[0], line))
+                                                    : std::nullopt;
+}
+
 class DataReader {
 public:
     explicit DataReader(std::string_view text) : lines_{text} {}
@@ -81,8 +86,8 @@ public:
 
 private:
     void take_header(const std::vector<std::string_view>& words) {
-        if (words.size() == 2 && words[1] == "atoms") {
-            count_ = header_count(words[0], lines_.number);
+        if (const std::optional<uint64_t> count = atoms_stated(words, lines_.number)) {
+            count_ = count;
         }
         for (int axis = 0; axis < 3; ++axis) {
             if (words.size() == 4 && words[2] == "xyz"[axis] + std::string("lo")) {
@@ -123,6 +128,16 @@ private:
     bool skipping_ = false;
 };
 
+Asset read_data(const ReadRequest& request) {
+    const std::string head = head_of(request);
+    Lines lines{head};
+    for (lines.take(); !lines.done();) {
+        const std::vector<std::string_view> words = words_of(lines.take());
+        atoms_stated(words, lines.number);
+    }
+    return DataReader(text_of(request)).read();
+}
+
 } // namespace
 
 Format lammps_data_format() {
@@ -132,7 +147,7 @@ Format lammps_data_format() {
                 return head.find(" atoms") != std::string_view::npos &&
                        head.find(" xlo xhi") != std::string_view::npos;
             },
-            [](const ReadRequest& request) -> Asset { return DataReader(text_of(request)).read(); },
+            read_data,
             nullptr};
 }
 

@@ -90,23 +90,34 @@ Mesh read_text_stl(std::string text) {
     return import_mesh(std::string_view(text).substr(text.find_first_not_of(" \t\r\n")), "stl");
 }
 
-Asset read_stl(const ReadRequest& request) {
-    const std::string bytes = contents_of(request);
-    if (bytes.find('\0') == std::string::npos) {
-        return read_text_stl(text_of({request.path, 0, bytes}));
-    }
+/// As a binary file's header has it.
+size_t stated_triangles(std::string_view bytes) {
     uint32_t count = 0;
     if (bytes.size() >= stl_header_bytes) {
         std::memcpy(&count, &bytes[stl_header_bytes - sizeof(count)], sizeof(count));
     }
+    return count;
+}
+
+Asset read_stl(const ReadRequest& request) {
+    const size_t count = stated_triangles(head_of(request));
     const size_t needed = stl_header_bytes + count * stl_triangle_bytes;
     // A few bytes of padding hold no triangle, and some programs add them.
-    if (bytes.size() < needed || bytes.size() >= needed + stl_triangle_bytes) {
+    const auto is_whole = [&](size_t size) {
+        return size >= needed && size < needed + stl_triangle_bytes;
+    };
+    if (std::error_code unknown; is_whole(fs::file_size(request.path, unknown))) {
+        check_size(count);
+    }
+    const std::string bytes = contents_of(request);
+    if (bytes.find('\0') == std::string::npos) {
+        return read_text_stl(text_of({request.path, 0, bytes}));
+    }
+    if (!is_whole(bytes.size())) {
         throw FormatError("", std::format("cut short or not STL: the header promises {} triangles, "
                                           "which take {} bytes, but there are {}",
                                           count, needed, bytes.size()));
     }
-    check_size(count);
     return import_mesh(std::string_view(bytes).substr(0, needed), "stl");
 }
 

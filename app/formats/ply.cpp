@@ -186,6 +186,16 @@ private:
     std::vector<Element> elements_;
 };
 
+Asset read_ply(const ReadRequest& request) {
+    const std::string head = head_of(request);
+    for (Lines lines{std::string_view(head).substr(0, head.find("end_header"))}; !lines.done();) {
+        if (const auto words = words_of(lines.take()); words.size() == 3 && words[0] == "element") {
+            header_count(words[2], lines.number);
+        }
+    }
+    return PlyReader(contents_of(request)).read();
+}
+
 void write_ply(std::ostream& file, const Rows& rows) {
     // Some readers take the first three properties for the position.
     auto columns = rows.columns;
@@ -206,14 +216,13 @@ void write_ply(std::ostream& file, const Rows& rows) {
 } // namespace
 
 Format ply_format() {
-    return {
-        "PLY",
-        {".ply"},
-        [](std::string_view head) {
-            return head.starts_with("ply\n") || head.starts_with("ply\r");
-        },
-        [](const ReadRequest& request) -> Asset { return PlyReader(contents_of(request)).read(); },
-        write_ply};
+    return {"PLY",
+            {".ply"},
+            [](std::string_view head) {
+                return head.starts_with("ply\n") || head.starts_with("ply\r");
+            },
+            read_ply,
+            write_ply};
 }
 
 } // namespace tumble

@@ -12,7 +12,6 @@
 namespace tumble {
 namespace {
 
-constexpr uint64_t max_file_bytes = uint64_t{16} << 30U;
 constexpr std::string_view no_break_space = "\xc2\xa0";
 constexpr std::string_view minus_sign = "\xe2\x88\x92";
 
@@ -145,6 +144,12 @@ void split_words(std::string_view line, std::vector<std::string_view>& cells) {
 }
 
 } // namespace
+
+std::string head_of(const ReadRequest& request) {
+    constexpr size_t head_bytes = 4096;
+    return request.bytes ? std::string(request.bytes->substr(0, head_bytes))
+                         : read_head(request.path, head_bytes);
+}
 
 std::string contents_of(const ReadRequest& request) {
     return request.bytes ? std::string(*request.bytes) : read_file(request.path, max_file_bytes);

@@ -16,6 +16,11 @@ public:
         : FormatError(':' + std::to_string(line), problem) {}
 };
 
+constexpr uint64_t max_file_bytes = uint64_t{16} << 30U;
+
+/// The first few kB: enough to tell the format, and to refuse a count that is past a limit.
+std::string head_of(const ReadRequest& request);
+
 /// All of the file, within the limit on its size.
 std::string contents_of(const ReadRequest& request);
 /// The same, refused unless it is text, without a byte-order mark, and with no line ended by CR
