@@ -37,13 +37,14 @@ template <class Items> struct SumLanes {
 
 class StatisticsSum {
 public:
+    /// A CPU reads best from few streams, and a card needs many threads.
     explicit StatisticsSum(Device& device)
-        : lane_sums_(device, many_lanes), sums_(device, few_lanes, Memory::host_visible) {}
+        : lane_sums_(device, device.backend() == Backend::cpu ? 1 : many_lanes),
+          sums_(device, few_lanes, Memory::host_visible) {}
 
     template <class DeviceType, class Items>
     Statistics of(DeviceType& device, const Items& items, uint32_t count) {
-        // A CPU reads best from few streams, and a card needs many threads.
-        const uint32_t lanes = device.backend() == Backend::cpu ? 1 : many_lanes;
+        const auto lanes = static_cast<uint32_t>(lane_sums_.size());
         device.for_each("statistics", lanes,
                         SumLanes<Items>{items, count, lanes, lane_sums_.data()});
         device.for_each(

@@ -67,8 +67,8 @@ struct FillSlots {
     }
 };
 
-/// A step reads `sorted()` and stores into `next()`, which `turn` makes `moved()`. Then `rebin`, or
-/// `write_pairs`, `sort_pairs` and `reorder` in turn, renew `sorted()`. Both ways give the same
+/// A step reads `sorted()` and stores into `next()`, which `turn_to` makes `moved()`. Then `rebin`,
+/// or `write_pairs`, `sort_pairs` and `reorder` in turn, renew `sorted()`. Both ways give the same
 /// bits. Only a step moves particles in memory, since it reads and writes them anyway.
 template <class DeviceType> class CellOrder {
 public:
