@@ -3,6 +3,7 @@ project(tumble VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TUMBLE_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(TUMBLE_TESTS "Build the tests" ON)
+option(TUMBLE_UNITY "Compile each folder as one unit" ON)
 option(TUMBLE_SANITIZE "Check memory and undefined behaviour; needs TUMBLE_CUDA=OFF" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

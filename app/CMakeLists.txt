@@ -21,7 +21,7 @@ endif()
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/scenes/*)
 
 add_library(tumble_app STATIC ${sources})
-tumble_precompile(tumble_app future glad/glad.h nlohmann/json.hpp)
+tumble_compile_by_folder(tumble_app)
 tumble_embed(tumble_app embedded_scenes ${scenes})
 tumble_embed(tumble_app embedded_fonts ${TUMBLE_FONT})
 target_include_directories(tumble_app SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

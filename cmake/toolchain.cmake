@@ -62,10 +62,16 @@ if(TUMBLE_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 
-# Parsing these takes most of the time of a small file. Lint does without them, and so checks that
-# each file includes what it needs.
-function(tumble_precompile target)
-  foreach(header IN ITEMS algorithm chrono filesystem format functional map glm/glm.hpp ${ARGN})
-    target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+# Library templates take most of the time of a small file, so each folder compiles as one unit. The
+# physics stays apart, where nothing else competes for the compiler's inlining.
+function(tumble_compile_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "_cpu\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
   endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TUMBLE_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()

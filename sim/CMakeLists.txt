@@ -4,7 +4,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(tumble_sim STATIC ${sources})
-tumble_precompile(tumble_sim)
+tumble_compile_by_folder(tumble_sim)
 target_include_directories(tumble_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
                                              $<INSTALL_INTERFACE:include/tumble>)
 target_compile_features(tumble_sim PUBLIC cxx_std_20)

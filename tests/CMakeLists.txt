@@ -3,7 +3,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tumble_tests ${sources})
-tumble_precompile(tumble_tests gtest/gtest.h nlohmann/json.hpp random)
+tumble_compile_by_folder(tumble_tests)
 # The tests spend their time in the libraries, and optimising them only slows the build.
 target_compile_options(tumble_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
 target_compile_definitions(tumble_tests PRIVATE TUMBLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

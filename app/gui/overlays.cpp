@@ -11,7 +11,7 @@ ImU32 packed(const glm::vec4& colour) {
     return ImGui::ColorConvertFloat4ToU32({colour.r, colour.g, colour.b, 1});
 }
 
-void draw_label(glm::vec2 at, float align, const std::string& words) {
+void draw_tag(glm::vec2 at, float align, const std::string& words) {
     at.x -= align * ImGui::CalcTextSize(words.c_str()).x;
     ImGui::GetWindowDrawList()->AddText(to_imgui(glm::round(at)), IM_COL32_WHITE, words.c_str());
 }
@@ -33,9 +33,9 @@ void draw_legend(const Player& player, const Rectangle& place) {
         const glm::vec2 size(em(11), em(3));
         const glm::vec2 top = corner - glm::vec2(0, size.y);
         draw_backing(top, top + size);
-        draw_label(top, 0,
-                   std::format("{}{}{}", name_of(scene.look.colour_by),
-                               scale->unit.empty() ? "" : ", ", scale->unit));
+        draw_tag(top, 0,
+                 std::format("{}{}{}", name_of(scene.look.colour_by),
+                             scale->unit.empty() ? "" : ", ", scale->unit));
         const float step = size.x / static_cast<float>(shot.colour_map.size() - 1);
         for (size_t i = 0; i + 1 < shot.colour_map.size(); ++i) {
             const glm::vec2 from = top + glm::vec2(step * static_cast<float>(i), em(1.2F));
@@ -45,8 +45,8 @@ void draw_legend(const Player& player, const Rectangle& place) {
                 to_imgui(from), to_imgui(from + glm::vec2(step, em(0.65F))), low, high, high, low);
         }
         for (const float share : {0.0F, 0.5F, 1.0F}) {
-            draw_label(top + glm::vec2(share * size.x, em(2)), share,
-                       std::format("{:.3g}", std::lerp(scale->min, scale->max, share)));
+            draw_tag(top + glm::vec2(share * size.x, em(2)), share,
+                     std::format("{:.3g}", std::lerp(scale->min, scale->max, share)));
         }
     } else if (scene.look.colour_by == ColourBy::material) {
         glm::vec2 at =
@@ -56,8 +56,8 @@ void draw_legend(const Player& player, const Rectangle& place) {
             const Material& material = scene.materials[i];
             list.AddCircleFilled(to_imgui(at + em(0.5F)), em(material.visible ? 0.4F : 0.15F),
                                  packed(shot.material_colours.at(i)));
-            draw_label(at + glm::vec2(em(1.4F), 0), 0,
-                       material.name.empty() ? std::format("material {}", i) : material.name);
+            draw_tag(at + glm::vec2(em(1.4F), 0), 0,
+                     material.name.empty() ? std::format("material {}", i) : material.name);
         }
     }
 }

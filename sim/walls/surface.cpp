@@ -7,17 +7,15 @@
 namespace tumble {
 namespace {
 
-using Type = Feature::Type;
-
 constexpr double far_away = 1e12;
 
 Bounds bounds_of(const Feature& it) {
     Bounds box;
-    if (it.type == Type::lathe) {
+    if (it.type == Feature::Type::lathe) {
         box = it.lathe().bounds();
-    } else if (it.type == Type::sphere) {
+    } else if (it.type == Feature::Type::sphere) {
         box.add(it.a, it.b.x);
-    } else if (it.type == Type::plane) {
+    } else if (it.type == Feature::Type::plane) {
         box.add(glm::dvec3(0), far_away);
         for (int axis = 0; axis < 3; ++axis) {
             if (std::abs(it.b[axis]) == 1) {
@@ -60,7 +58,7 @@ void build_tree(std::span<TreeNode> leaves, TreeNode* out) {
 
 void add_triangle(std::vector<Feature>& features, glm::dvec3 a, glm::dvec3 b, glm::dvec3 c) {
     if (glm::length(glm::cross(b - a, c - a)) > 1e-12 * glm::dot(b - a, b - a)) {
-        features.push_back({Type::triangle, 0, a, b, c});
+        features.push_back({Feature::Type::triangle, 0, a, b, c});
     }
 }
 
@@ -123,7 +121,7 @@ Surface Surface::of(const Shape& shape, Caps caps, const Domain& domain) {
     std::vector<Feature> features;
     switch (form_of(shape)) {
     case Form::plane:
-        return {{{Type::plane,
+        return {{{Feature::Type::plane,
                   0,
                   shape.plane_point.value(),
                   glm::normalize(shape.plane_normal.value()),
@@ -131,7 +129,11 @@ Surface Surface::of(const Shape& shape, Caps caps, const Domain& domain) {
                 region,
                 true};
     case Form::sphere:
-        return {{{Type::sphere, 0, region.middle(), glm::dvec3(shape.sphere_radius.value()), {}}},
+        return {{{Feature::Type::sphere,
+                  0,
+                  region.middle(),
+                  glm::dvec3(shape.sphere_radius.value()),
+                  {}}},
                 region,
                 true};
     case Form::cylinder:
@@ -173,16 +175,16 @@ Surface Surface::of(const Domain& domain) {
             glm::dvec3 normal(0);
             normal[face / 2] = face % 2 == 0 ? 1 : -1;
             features.push_back(
-                {Type::plane, 0, face % 2 == 0 ? domain.min : domain.max, normal, {}});
+                {Feature::Type::plane, 0, face % 2 == 0 ? domain.min : domain.max, normal, {}});
         }
     }
     return {std::move(features), {domain.min, domain.max}, true};
 }
 
-Surface Surface::point() { return {{{Type::sphere, 0, {}, {}, {}}}, {}, true}; }
+Surface Surface::point() { return {{{Feature::Type::sphere, 0, {}, {}, {}}}, {}, true}; }
 
 bool Surface::is_plane() const {
-    return !features_.empty() && features_.front().type == Type::plane;
+    return !features_.empty() && features_.front().type == Feature::Type::plane;
 }
 
 Surface Surface::coarsened(double radius) const {

@@ -8,7 +8,7 @@
 namespace tumble {
 namespace {
 
-constexpr std::string_view scene = R"(# My notes.
+constexpr std::string_view noted_scene = R"(# My notes.
 [simulation]
 frame_time = 0.02
 [spheres]
@@ -61,7 +61,7 @@ protected:
     uint32_t frame() { return gui_->player().facts().frame; }
 
     ScratchFolder folder_;
-    std::string file_ = folder_.write("my scene.toml", scene);
+    std::string file_ = folder_.write("my scene.toml", noted_scene);
     std::unique_ptr<Driver> gui_;
 };
 INSTANTIATE_ON_EACH_BACKEND(Gui);
@@ -179,8 +179,9 @@ TEST_P(Gui, ScrubbingBackAndGoingOnEqualsAnEventAtThatTime) {
     gui_->click("timeline");
     gui_->type_into("spheres.shear", "0.05");
     gui_->play_to(50);
-    const std::string scripted = folder_.write(
-        "scripted.toml", std::string(scene) + "[[event]]\ntime = 0.4\nset.spheres.shear = 0.05");
+    const std::string scripted =
+        folder_.write("scripted.toml",
+                      std::string(noted_scene) + "[[event]]\ntime = 0.4\nset.spheres.shear = 0.05");
     EXPECT_EQ(gui_->hash(), hash_from_run({"run", scripted, "--frames", "50"}));
 }
 
@@ -209,7 +210,7 @@ TEST_P(Gui, ASavedSceneKeepsItsCommentsAndRunsTheSame) {
 
 TEST_P(Gui, AnEditedFileReloadsAndABrokenOneLeavesTheRunAlone) {
     gui_->play_to(5);
-    std::string text(scene);
+    std::string text(noted_scene);
     rewrite(text.replace(text.find("0.5 #"), 3, "2.0"));
     EXPECT_EQ(running().spheres.drag, 2);
     EXPECT_EQ(frame(), 5U) << "a live change needs no restart";
@@ -222,7 +223,7 @@ TEST_P(Gui, AnEditedFileReloadsAndABrokenOneLeavesTheRunAlone) {
     EXPECT_EQ(gui_->player().facts().particles, 200U);
 
     gui_->type_into("spheres.shear", "0.3");
-    rewrite(std::string(scene));
+    rewrite(std::string(noted_scene));
     gui_->click("Keep my edits");
     EXPECT_EQ(running().spheres.shear, 0.3);
 }
