@@ -118,8 +118,6 @@ TUMBLE_PORTABLE uint32_t lowest_set_bit(uint32_t bits) {
 TUMBLE_PORTABLE float larger(float a, float b) {
 #if defined(__CUDA_ARCH__)
     return fmaxf(a, b);
-#elif defined(TUMBLE_SSE2)
-    return _mm_cvtss_f32(_mm_max_ss(_mm_set1_ps(a), _mm_set1_ps(b)));
 #else
     return a > b ? a : b;
 #endif
@@ -128,8 +126,6 @@ TUMBLE_PORTABLE float larger(float a, float b) {
 TUMBLE_PORTABLE float smaller(float a, float b) {
 #if defined(__CUDA_ARCH__)
     return fminf(a, b);
-#elif defined(TUMBLE_SSE2)
-    return _mm_cvtss_f32(_mm_min_ss(_mm_set1_ps(a), _mm_set1_ps(b)));
 #else
     return a < b ? a : b;
 #endif

@@ -19,7 +19,7 @@ template <class Law> struct GroupedStep {
         std::array<uint32_t, room> places; ///< In the list.
     };
 
-    [[gnu::flatten]] void run(uint32_t first, uint32_t end) const {
+    TUMBLE_VECTORISED void run(uint32_t first, uint32_t end) const {
         for (; first < end && !step.stepping.is_halted(); first += group) {
             const uint32_t last = std::min(first + group, end);
             Wrenches wrenches{};

@@ -1,6 +1,9 @@
 // Liquids among walls, sources and each other.
+#include "sim/liquid/liquid.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/scenes.hpp"
+
+#include <random>
 
 namespace tumble {
 namespace {
@@ -29,6 +32,43 @@ Mesh cup() {
                                                  at(i, 0.35F)});
     }
     return mesh;
+}
+
+/// The cloud is so dense that its rows run from some tens of neighbours to several hundred.
+TEST_P(LiquidRuns, TheFirstStepIsTheLawSummedOverAllPairs) {
+    std::mt19937 random(7);
+    std::uniform_real_distribution<double> unit(-1, 1);
+    std::string csv = "x,y,z,vx,vy,vz\n";
+    for (int i = 0; i < 900; ++i) {
+        for (int column = 0; column < 6; ++column) {
+            csv += std::format("{}{}", (column < 3 ? 0.033 : 0.1) * unit(random),
+                               column < 5 ? ',' : '\n');
+        }
+    }
+    for (const std::string tension : {"0", "0.07"}) {
+        Simulation simulation(
+            device(),
+            scene_with(R"(
+            simulation = { model = 'liquid', gravity = [0, 0, 0] }
+            domain = { min = [-0.2, -0.2, -0.2], max = [0.2, 0.2, 0.2] }
+            material = [{ viscosity = 2 }])",
+                       csv, {"particles.0.spacing=0.01", "material.0.surface_tension=" + tension}));
+        const LiquidLaw law = make_liquid_law(simulation.scene(), 0.005);
+        const Fluid fluid = fluids_of(simulation.scene(), 0.005)[0];
+        const std::vector<Seen> before = look_at(simulation);
+        run_to_step(simulation, 1);
+        const std::vector<Seen> after = look_at(simulation);
+        for (size_t i = 0; i < before.size(); ++i) {
+            Gathered sum;
+            for (const Seen& other : before) {
+                law.meet(fluid, other.position - before[i].position,
+                         other.velocity - before[i].velocity, 0, 0, sum);
+            }
+            ASSERT_TRUE(within(1e-3, after[i].velocity - before[i].velocity,
+                               glm::dvec3(sum.force) * (simulation.time_step() / fluid.density)))
+                << i << ' ' << tension;
+        }
+    }
 }
 
 TEST_P(LiquidRuns, AThinCupHoldsItsWaterAtRestAndShakenAndFeelsItsWeight) {
