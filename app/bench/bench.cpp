@@ -1,6 +1,7 @@
 // `tumble bench`: runs each case at each of its sizes, and prints and saves the results.
 #include "app/bench/cases.hpp"
 #include "app/bench/timing.hpp"
+#include "app/io/scene_assets.hpp"
 #include "render/particle_buffers.hpp"
 #include "sim/errors.hpp"
 #include "sim/scene/parameter.hpp"
@@ -113,28 +114,37 @@ std::string describe(const BenchResult& result) {
         text += result["check"].get<bool>() ? ", check passed" : ", CHECK FAILED";
     }
     for (const auto& [key, value] : result.items()) {
-        if (key != "us" && value.is_number()) {
+        if (key != "us" && key != "particles" && value.is_number()) {
             text += std::format("\n{:24}{:<28}{:.5g}", "", key, value.get<double>());
         }
     }
     return text;
 }
 
-} // namespace
+void name_platform(const std::string& name, const Platform& platform, BenchResult& report,
+                   const Console& console) {
+    report["device"] = platform.device->name();
+    if (platform.context) {
+        report["renderer"] = platform.context->info().renderer;
+    }
+    console.out << std::format("{} on {}\n", name, platform.device->name());
+}
 
-int bench_command(const BenchOptions& options, const SimulatingOptions& common,
-                  const Console& console) {
+void add_result(const std::string& name, uint32_t particles, const BenchResult& measured,
+                BenchResult& report, const Console& console) {
+    console.out << describe(measured) << '\n';
+    report["results"].push_back({{"case", name}, {"particles", particles}});
+    report["results"].back().update(measured);
+}
+
+void run_cases(const BenchOptions& options, const SimulatingOptions& common, BenchResult& report,
+               const Console& console) {
     const std::vector<Case> cases = chosen_cases(options.cases);
     if (!common.settings.empty()) {
-        throw InputError(
-            "--set: the benchmark cases are fixed; time your own scene with `tumble run --report`");
+        throw InputError("--set: the benchmark cases are fixed; time your own scene with --scene");
     }
-    if (!options.json.empty()) {
-        prepare_output(options.json);
-    }
-    nlohmann::ordered_json report{{"device", ""}, {"results", BenchResult::array()}};
     const fs::path chute_state = find_chute_state(options);
-    bool all_passed = true;
+    prepare_outputs({}, {}, {chute_state}, {}, {options.json});
     for (const Case& it : cases) {
         if (it.needs == Needs::chute_state && chute_state.empty()) {
             const std::string problem = "chute needs LAMMPS's bench/data.chute: name it with "
@@ -146,11 +156,7 @@ int bench_command(const BenchOptions& options, const SimulatingOptions& common,
             continue;
         }
         Platform platform = open_for(it, common.platform);
-        report["device"] = platform.device->name();
-        if (platform.context) {
-            report["renderer"] = platform.context->info().renderer;
-        }
-        console.out << std::format("{} on {}\n", it.name, platform.device->name());
+        name_platform(it.name, platform, report, console);
         for (const uint32_t size : it.sizes) {
             console.out << std::format("{:>10} particles  ", size) << std::flush;
             if (const std::string_view reason = reason_to_skip(options, platform, size);
@@ -161,16 +167,35 @@ int bench_command(const BenchOptions& options, const SimulatingOptions& common,
             BenchResult measured = it.run({platform, common.sort, size, chute_state});
             measured["floor_us"] =
                 floor_microseconds(*platform.device, size_t{size} * it.bytes_moved);
-            console.out << describe(measured) << '\n';
-            all_passed = all_passed && measured.value("check", true);
-            report["results"].push_back({{"case", it.name}, {"particles", size}});
-            report["results"].back().update(measured);
+            add_result(it.name, size, measured, report, console);
         }
     }
+}
+
+void run_scene(const BenchOptions& options, const SimulatingOptions& common, BenchResult& report,
+               const Console& console) {
+    Document document(find_scene(options.scene), common.settings);
+    prepare_outputs({}, document.scene(), inputs_of(document.scene(), document.source()), {},
+                    {options.json});
+    Platform platform = open_headless_platform(common.platform, true);
+    name_platform(options.scene, platform, report, console);
+    const BenchResult measured = time_window(platform, common.sort, std::move(document),
+                                             static_cast<uint32_t>(options.frames.value_or(100)));
+    console.out << std::format("{:>10} particles  ", measured["particles"].dump());
+    add_result("window", measured["particles"], measured, report, console);
+}
+
+} // namespace
+
+int bench_command(const BenchOptions& options, const SimulatingOptions& common,
+                  const Console& console) {
+    BenchResult report{{"device", ""}, {"results", BenchResult::array()}};
+    (options.scene.empty() ? run_cases : run_scene)(options, common, report, console);
     if (!options.json.empty()) {
         write_file(options.json, report.dump(2) + '\n');
     }
-    return all_passed ? exit_code::success : exit_code::differs;
+    const auto passed = [](const BenchResult& it) { return it.value("check", true); };
+    return std::ranges::all_of(report["results"], passed) ? exit_code::success : exit_code::differs;
 }
 
 } // namespace tumble

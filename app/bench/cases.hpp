@@ -3,6 +3,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/frame/frame_loop.hpp"
+#include "app/workbench/document.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -41,6 +42,9 @@ BenchResult bench_frame(const BenchSetup& setup);
 BenchResult bench_window(const BenchSetup& setup);
 BenchResult bench_draw(const BenchSetup& setup);
 BenchResult bench_draw_lit(const BenchSetup& setup);
+
+/// The `window` case for any scene. A tenth as many frames come first, and are not timed.
+BenchResult time_window(Platform& platform, SortChoice sort, Document document, uint32_t frames);
 
 /// `state` is LAMMPS's bench/data.chute.
 Scene chute_scene(const fs::path& state, glm::ivec2 copies);

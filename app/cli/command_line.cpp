@@ -222,6 +222,14 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     add_path(bench_app, "--json", bench.json, "FILE", "Also write the results as JSON");
     add_path(bench_app, "--chute-state", bench.chute_state, "FILE",
              "LAMMPS's bench/data.chute, for the chute case");
+    bench_app
+        .add_option("--scene", bench.scene,
+                    "Time this scene as the window case does, in place of the cases")
+        ->type_name("SCENE")
+        ->excludes("CASE", "--max-particles", "--chute-state");
+    add_number<int64_t>(bench_app, "--frames", bench.frames, 1, 1'000'000,
+                        "Frames of the scene to time; 100 by default")
+        ->needs("--scene");
     add_simulating(bench_app, common);
 
     const CLI::App& parameters_app = *app.add_subcommand("parameters", "List every scene key");

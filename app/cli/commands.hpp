@@ -60,6 +60,8 @@ struct BenchOptions {
     std::optional<int64_t> max_particles;
     fs::path json;
     fs::path chute_state;
+    std::string scene; ///< In place of the cases.
+    std::optional<int64_t> frames;
 };
 
 int window_command(const WindowOptions& options, const SimulatingOptions& common,

@@ -106,6 +106,10 @@ TEST_F(Command, BadInputGivesOneLineAndCodeTwo) {
         {{"compare", scene, scene}, "not a readable PNG"},
         {{"compare", folder_ / "a.png", scene}, "cannot read"},
         {{"bench", "pyle"}, "did you mean pile?"},
+        {{"bench", "pile", "--scene", "demo"}, "excludes"},
+        {{"bench", "pile", "--frames", "3"}, "requires --scene"},
+        {{"bench", "--scene", good, "--json", good}, "overwrite"},
+        {{"bench", "chute", "--chute-state", good, "--json", good}, "overwrite"},
     };
     for (const auto& [words, message] : cases) {
         const Outcome outcome = run_tumble(words);
@@ -160,6 +164,16 @@ TEST_F(Command, BenchmarksPassTheirChecksAtTheSmallestSize) {
         EXPECT_EQ(result["check"], true) << result;
     }
     EXPECT_NEAR(results[1]["mean_height"], -0.944, 0.003);
+}
+
+TEST_F(Command, BenchTimesAnySceneInTheWindowAndWithout) {
+    const Outcome outcome =
+        run_tumble({"bench", "--scene", "demo", "--set", "particles.0.count=300", "--frames", "2",
+                    "--json", folder_ / "bench.json"});
+    ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+    const nlohmann::json result = folder_.json("bench.json")["results"].at(0);
+    EXPECT_EQ(result["particles"], 300);
+    EXPECT_EQ(result["check"], true);
 }
 
 } // namespace
