@@ -64,6 +64,11 @@ struct Apart {
         }
         return of_distinct(offset, square);
     }
+    /// An offset that `of_distinct` can take, for a loop that must not branch.
+    static glm::vec3 made_distinct(glm::vec3 offset, bool is_zero, uint32_t own, uint32_t other) {
+        return is_zero ? 1e-15F * of(offset, 0, own, other).direction : offset;
+    }
+
     static TUMBLE_PORTABLE Apart of_distinct(glm::vec3 offset, float square) {
         const float inverse = inverse_sqrt(square);
         return {offset * inverse, square * inverse};

@@ -81,9 +81,7 @@ template <class Law> struct GroupedStep {
             const glm::vec3 offset = stepping.space.offset(own.core.point, theirs.core.point);
             const float square = glm::dot(offset, offset);
             if (step.may_touch(square, own.core.radius + theirs.core.radius, was_touching)) {
-                offsets.set(near, square > 0
-                                      ? offset
-                                      : 1e-15F * Apart::of(offset, 0, slot, other).direction);
+                offsets.set(near, Apart::made_distinct(offset, square == 0, slot, other));
                 approaches.set(near, Approach::of(own, theirs));
                 pairs.set(near, step.constants.pair(own.turn.material(), theirs.turn.material()));
                 histories.set(near, was_touching ? step.recall(at) : History());

@@ -85,7 +85,12 @@ template <class Kinds> struct StepSpheres {
             place,
             {law, kinds, place.kind, motion, from_ball(place, motion) + from_tool(place, motion)}};
         for_each_neighbour(sorted, slot, place.point, contacts);
-        motion.velocity = kick(law, motion.velocity, contacts.touch.acceleration);
+        advance(place, motion, contacts.touch.acceleration);
+        moved.store(slot, place, motion);
+    }
+
+    TUMBLE_PORTABLE void advance(Place& place, Motion& motion, glm::vec3 acceleration) const {
+        motion.velocity = kick(law, motion.velocity, acceleration);
 
         const float radius = kinds.radius(place.kind);
         const glm::vec3 stride = motion.velocity * law.time_step;
@@ -101,7 +106,6 @@ template <class Kinds> struct StepSpheres {
             const int32_t limit = half_span - round_to_int(radius * steps_per_metre[axis]);
             drift(law, place.point[axis], motion.velocity[axis], steps_per_metre[axis], limit);
         }
-        moved.store(slot, place, motion);
     }
 
     [[nodiscard]] TUMBLE_PORTABLE float time_in_frame() const {

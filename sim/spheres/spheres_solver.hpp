@@ -2,11 +2,14 @@
 // each back end.
 #pragma once
 
+#include "sim/spheres/grouped_step.hpp"
 #include "sim/spheres/observers.hpp"
 
 #include <algorithm>
 
 namespace tumble {
+
+class CpuDevice;
 
 struct SpheresSnapshot final : Snapshot {
     explicit SpheresSnapshot(Device& device) : places(device, 0), motions(device, 0) {}
@@ -159,10 +162,14 @@ private:
     }
 
     template <class Kinds> void queue_forces(const Kinds& kinds, uint32_t step) {
-        device_->for_each("forces", cells_.size(),
-                          StepSpheres<Kinds>{cells_.sorted(), cells_.next(), law_, kinds, unit_,
-                                             steps_per_metre_, inputs_.data(), unstable_.data(),
-                                             step});
+        const StepSpheres<Kinds> kernel{
+            cells_.sorted(), cells_.next(),    law_, kinds, unit_, steps_per_metre_,
+            inputs_.data(),  unstable_.data(), step};
+        if constexpr (std::is_same_v<DeviceType, CpuDevice>) {
+            device_->for_each("forces", cells_.size(), GroupedSpheres<Kinds>{kernel});
+        } else {
+            device_->for_each("forces", cells_.size(), kernel);
+        }
         cells_.turn_to(cells_.side() + 1);
     }
 
