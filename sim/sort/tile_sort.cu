@@ -4,6 +4,8 @@
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 
+#include <chrono>
+
 namespace tumble {
 namespace {
 
@@ -12,9 +14,12 @@ constexpr uint32_t own_per_thread = 4;
 constexpr uint32_t posted_per_thread = 3;
 constexpr uint32_t tile_size = threads * own_per_thread;
 constexpr uint32_t inbox_size = threads * posted_per_thread;
+constexpr uint32_t words_per_tile = 5;
 constexpr uint32_t bucket_bits = 12;
 constexpr uint32_t whole_warp = ~0U;
 constexpr uint32_t few_tiles = 1024; ///< Up to here, adding up in each tile beats another launch.
+constexpr uint32_t very_few_tiles = 31; ///< And up to here, so does choosing all ranges in each.
+enum Verdict : uint32_t { undecided, will_sort, gave_up };
 
 uint32_t tiles_for(uint32_t count) { return (count + tile_size - 1) / tile_size; }
 
@@ -27,51 +32,53 @@ struct Job {
     uint32_t* saved_values;
     uint32_t* lowest; ///< By tile, and one more: the first key of its range.
     uint32_t* arrivals;
+    uint32_t* next_arrivals; ///< For the next sort; this one clears `most_tiles` of them.
+    uint32_t most_tiles;
     uint32_t* stayers;
     uint32_t* starts;
     glm::uvec3* inboxes; ///< Key, value and first position.
     uint32_t* failed;
-    volatile uint32_t* gave_up;
+    volatile uint32_t* verdict;
 };
 
-/// A warp takes the median of 32 keys around a tile's start, which strays do not disturb.
+/// For a whole warp: the median of 32 keys around the tile's start, which strays do not disturb.
+__device__ uint32_t lowest_key(const Job& job, uint32_t tile) {
+    if (tile == 0 || tile >= job.tiles) {
+        return tile == 0 ? 0 : ~0U;
+    }
+    constexpr uint32_t stride = 8;
+    const uint32_t lane = threadIdx.x % 32;
+    const uint32_t key =
+        job.keys[min(tile * tile_size + lane * stride - 16 * stride, job.count - 1)];
+    uint32_t rank = 0;
+    for (uint32_t other = 0; other < 32; ++other) {
+        const uint32_t its = __shfl_sync(whole_warp, key, static_cast<int>(other));
+        rank += its < key || (its == key && other < lane) ? 1 : 0;
+    }
+    const int middle = __ffs(static_cast<int>(__ballot_sync(whole_warp, rank == 16))) - 1;
+    const uint32_t median = __shfl_sync(whole_warp, key, middle);
+    // Ranking within a key is quadratic.
+    if (__popc(__ballot_sync(whole_warp, key == median)) > 16 &&
+        job.count - tile * tile_size > 16 * stride) {
+        *job.failed = 1;
+    }
+    return median;
+}
+
 __global__ void choose_ranges(const Job job) {
     await_kernel_ahead();
     admit_next_kernel();
     const uint32_t tile = (blockIdx.x * threads + threadIdx.x) / 32;
-    const uint32_t lane = threadIdx.x % 32;
-    if (tile == 0 || tile >= job.tiles) {
-        if (tile <= job.tiles && lane == 0) {
-            job.lowest[tile] = tile == 0 ? 0 : ~0U;
-            job.arrivals[tile] = 0;
-        }
-        return;
-    }
-    constexpr uint32_t stride = 8;
-    const uint32_t key =
-        job.keys[min(tile * tile_size + lane * stride - 16 * stride, job.count - 1)];
-    uint32_t rank = 0;
-    uint32_t equals = 0;
-    for (uint32_t other = 0; other < 32; ++other) {
-        const uint32_t its = __shfl_sync(whole_warp, key, static_cast<int>(other));
-        rank += its < key || (its == key && other < lane) ? 1 : 0;
-        equals += its == key ? 1 : 0;
-    }
-    if (rank == 16) {
+    if (const uint32_t key = lowest_key(job, tile); tile <= job.tiles && threadIdx.x % 32 == 0) {
         job.lowest[tile] = key;
-        job.arrivals[tile] = 0;
-        // Ranking within a key is quadratic.
-        if (equals > 16 && job.count - tile * tile_size > 16 * stride) {
-            *job.failed = 1;
-        }
     }
 }
 
-__device__ void post(const Job& job, glm::uvec3 pair) {
+__device__ void post(const Job& job, const uint32_t* lowest, glm::uvec3 pair) {
     uint32_t tile = 0;
     for (uint32_t end = job.tiles; end - tile > 1;) {
         const uint32_t middle = (tile + end) / 2;
-        const bool beyond = read_only(job.lowest + middle) <= pair.x;
+        const bool beyond = lowest[middle] <= pair.x;
         tile = beyond ? middle : tile;
         end = beyond ? end : middle;
     }
@@ -83,42 +90,59 @@ __device__ void post(const Job& job, glm::uvec3 pair) {
 }
 
 /// Copies the pairs aside, and posts those that leave their tile.
+template <bool ChoosesRanges>
 __global__ void __launch_bounds__(threads) post_strays(const Job job) {
     await_kernel_ahead();
     admit_next_kernel();
     const uint32_t tile = blockIdx.x;
-    const uint32_t low = job.lowest[tile];
-    const uint32_t high = job.lowest[tile + 1];
-    if (low > high) {
-        *job.failed = 1;
-    }
     const uint32_t first = tile * tile_size + threadIdx.x;
-    const uint32_t count = low > high || peek(*job.failed) != 0 ? 0 : job.count;
+    const uint32_t count = !ChoosesRanges && peek(*job.failed) != 0 ? 0 : job.count;
     std::array<glm::uvec2, own_per_thread> pairs{};
     TUMBLE_UNROLL
     for (uint32_t k = 0, at = first; k < own_per_thread; ++k, at += threads) {
         pairs[k] = at < count ? glm::uvec2(job.keys[at], job.values[at]) : pairs[k];
     }
+    for (uint32_t i = tile * threads + threadIdx.x; i < job.most_tiles; i += job.tiles * threads) {
+        job.next_arrivals[i] = 0;
+    }
+    const uint32_t* lowest = job.lowest;
+    if constexpr (ChoosesRanges) {
+        __shared__ std::array<uint32_t, very_few_tiles + 1> chosen;
+        for (uint32_t i = threadIdx.x / 32; i <= job.tiles; i += threads / 32) {
+            if (const uint32_t key = lowest_key(job, i); threadIdx.x % 32 == 0) {
+                chosen[i] = key;
+            }
+            if (tile == 0 && threadIdx.x % 32 == 0) {
+                job.lowest[i] = chosen[i];
+            }
+        }
+        lowest = chosen.data();
+    }
     // Posting is slow, so the strays are gathered first, and then each gets a thread.
-    __shared__ std::array<uint32_t, tile_size> strays;
+    __shared__ std::array<glm::uvec3, tile_size> strays;
     __shared__ uint32_t stray_count;
     if (threadIdx.x == 0) {
         stray_count = 0;
     }
     __syncthreads();
+    const uint32_t low = lowest[tile];
+    const uint32_t high = lowest[tile + 1];
+    if (low > high) {
+        *job.failed = 1;
+    }
     TUMBLE_UNROLL
     for (uint32_t k = 0, at = first; k < own_per_thread; ++k, at += threads) {
         if (at < count) {
             job.saved_keys[at] = pairs[k].x;
             job.saved_values[at] = pairs[k].y;
         }
-        if (at < count && (pairs[k].x < low || pairs[k].x >= high)) {
-            strays[take_ticket(stray_count)] = at;
+        if (at < count && low <= high && (pairs[k].x < low || pairs[k].x >= high)) {
+            strays[take_ticket(stray_count)] = {pairs[k], at};
         }
     }
     __syncthreads();
     for (uint32_t i = threadIdx.x; i < stray_count; i += threads) {
-        post(job, {job.keys[strays[i]], job.values[strays[i]], strays[i]});
+        post(job, lowest, strays[i]);
     }
     if (threadIdx.x == 0) {
         job.stayers[tile] = min(tile_size, job.count - first) - stray_count;
@@ -168,10 +192,11 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor) sort_tiles
     uint32_t* const buckets = table[0].counts;
 
     const uint32_t tile = blockIdx.x;
-    if (*job.failed != 0) {
-        if (tile + threadIdx.x == 0) {
-            *job.gave_up = 1;
-        }
+    const bool failed = *job.failed != 0;
+    if (tile + threadIdx.x == 0) {
+        *job.verdict = failed ? gave_up : will_sort;
+    }
+    if (failed) {
         return;
     }
     const uint32_t low = job.lowest[tile];
@@ -257,39 +282,54 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor) sort_tiles
 } // namespace
 
 TileSort::TileSort(CudaDevice& device, uint32_t count)
-    : device_(&device), tiles_(device, size_t{4} * (tiles_for(count) + 1)),
+    : device_(&device), tiles_(device, size_t{words_per_tile} * (tiles_for(count) + 1)),
       inboxes_(device, size_t{tiles_for(count)} * inbox_size), failed_(device, 1),
-      gave_up_(device) {}
+      verdict_(device) {}
 
 bool TileSort::sort(Workspace& workspace, uint32_t* keys, uint32_t* values, uint32_t count) {
     const uint32_t tiles = tiles_for(count);
-    const auto part = [&](size_t number) { return tiles_.data() + number * (tiles + 1); };
+    const auto most_tiles = static_cast<uint32_t>(tiles_.size() / words_per_tile);
+    const auto part = [&](size_t number) { return tiles_.data() + number * most_tiles; };
+    turn_ = 1 - turn_;
     const Job job{count,
                   tiles,
                   keys,
                   values,
                   workspace.take_words(count),
                   workspace.take_words(count),
-                  part(0),
-                  part(1),
                   part(2),
+                  part(turn_),
+                  part(1 - turn_),
+                  most_tiles,
                   part(3),
+                  part(4),
                   inboxes_.data(),
                   failed_.data(),
-                  gave_up_.data()};
-    device_->launch("ranges", choose_ranges, tiles * 32 / threads + 1, threads, job);
-    device_->launch("strays", post_strays, tiles, threads, job);
+                  verdict_.data()};
+    if (tiles <= very_few_tiles) {
+        device_->launch("strays", post_strays<true>, tiles, threads, job);
+    } else {
+        device_->launch("ranges", choose_ranges, tiles * 32 / threads + 1, threads, job);
+        device_->launch("strays", post_strays<false>, tiles, threads, job);
+    }
     if (tiles > few_tiles) {
         device_->launch("starts", find_starts, 1, 1024, job);
     }
     device_->launch("tiles", sort_tiles, tiles, threads, job);
-    device_->synchronize();
-    if (!gave_up_.raised()) {
-        return true;
+    // The last kernel gives its verdict as it starts. Waiting for the device instead is slower, but
+    // is what reports a fault.
+    const auto patience = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+    while (!verdict_.raised()) {
+        if (std::chrono::steady_clock::now() > patience) {
+            device_->synchronize();
+        }
     }
-    gave_up_.lower();
-    failed_.zero();
-    return false;
+    const bool sorted = *verdict_.data() == will_sort;
+    verdict_.lower();
+    if (!sorted) {
+        failed_.zero();
+    }
+    return sorted;
 }
 
 } // namespace tumble

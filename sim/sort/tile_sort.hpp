@@ -16,16 +16,17 @@ public:
     /// For up to `count` pairs.
     TileSort(CudaDevice& device, uint32_t count);
 
-    /// Waits for the device. Returns false, with the pairs as they were, if they are too far out of
-    /// order or too many share a key.
+    /// Waits until the last kernel starts. Returns false, with the pairs as they were, if they are
+    /// too far out of order or too many share a key.
     bool sort(Workspace& workspace, uint32_t* keys, uint32_t* values, uint32_t count);
 
 private:
     CudaDevice* device_;
-    Array<uint32_t> tiles_; ///< Four words for each.
+    Array<uint32_t> tiles_;
     Array<glm::uvec3> inboxes_;
     Array<uint32_t> failed_;
-    Flag gave_up_;
+    Flag verdict_;
+    uint32_t turn_ = 0; ///< Which of two sets of arrival counts the last sort used.
 };
 
 } // namespace tumble

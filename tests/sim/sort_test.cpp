@@ -67,6 +67,20 @@ TEST_P(Sort, NearlySortedKeysWithStraysGapsAndRuns) {
     }
 }
 
+TEST_P(Sort, OneSorterFollowsACountThatGrowsAndShrinks) {
+    constexpr uint32_t most = 90'000;
+    const auto sorter = make_sorter(device(), most, most);
+    std::mt19937 random(3);
+    // On a card, a kernel of its own chooses the tiles' ranges from 63,489 on.
+    for (const uint32_t count : {most, 3000U, 63'488U, 5U, 63'489U, 40'000U, most}) {
+        std::vector<uint32_t> keys(count);
+        for (uint32_t i = 0; i < count; ++i) {
+            keys[i] = random() % 20 == 0 ? random() % count : i;
+        }
+        expect_stable_order(device(), *sorter, keys);
+    }
+}
+
 TEST_P(Sort, ACrowdedKeyDoesNotDisturbTheNextSort) {
     constexpr uint32_t count = 300'000;
     const auto sorter = make_sorter(device(), count, count);
