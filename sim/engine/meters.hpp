@@ -116,19 +116,26 @@ public:
         return {counted.left, counted.sunk};
     }
 
+    /// Waits for the device once, and again for each gauge that has bins.
     std::vector<glm::dvec3> read(const Scene& scene, uint32_t steps) {
+        visit_gauges(scene, steps, [&]<class Type>(size_t i, const Type& gauge) {
+            if (gauge.bins() == 0) {
+                feed_afresh(scene, i, gauge);
+            }
+        });
+        std::vector<ExactSum> sums = sums_.download();
         std::vector<glm::dvec3> values;
         visit_gauges(scene, steps, [&]<class Type>(size_t i, const Type& gauge) {
             const size_t meter =
                 Type::needs.feed == Feed::wall ? gauged_wall(scene, scene.gauges[i]) : walls_ + i;
-            if constexpr (Type::needs.feed == Feed::state) {
+            if (gauge.bins() > 0) {
                 bins_.reserve(gauge.bins());
                 device_->zero(bins_.data(), gauge.bins() * sizeof(uint32_t));
-                device_->zero(sums_.data() + meter * meter_size, meter_size * sizeof(ExactSum));
-                feed(scene, i, gauge, state_->hot.cores.data());
+                feed_afresh(scene, i, gauge);
+                device_->download(&sums[meter * meter_size], sums_.data() + meter * meter_size,
+                                  meter_size * sizeof(ExactSum));
             }
-            const std::vector<uint32_t> bins = bins_.download(gauge.bins());
-            values.push_back(gauge.read({totals_of(meter), bins}));
+            values.push_back(gauge.read({totals_of(sums, meter), bins_.download(gauge.bins())}));
         });
         return values;
     }
@@ -160,11 +167,17 @@ private:
                             {sums_.data() + (walls_ + i) * meter_size, bins_.data()}});
     }
 
+    template <class Type> void feed_afresh(const Scene& scene, size_t i, const Type& gauge) {
+        if constexpr (Type::needs.feed == Feed::state) {
+            device_->zero(sums_.data() + (walls_ + i) * meter_size, meter_size * sizeof(ExactSum));
+            feed(scene, i, gauge, state_->hot.cores.data());
+        }
+    }
+
     /// The stripes are joined as whole numbers too, since which one a particle adds to may vary.
-    [[nodiscard]] Totals totals_of(size_t meter) const {
-        std::vector<ExactSum> stripes(meter_size);
-        device_->download(stripes.data(), sums_.data() + meter * meter_size,
-                          meter_size * sizeof(ExactSum));
+    [[nodiscard]] static Totals totals_of(const std::vector<ExactSum>& sums, size_t meter) {
+        std::array<ExactSum, meter_size> stripes{};
+        std::copy_n(&sums[meter * meter_size], meter_size, stripes.begin());
         Totals totals{};
         for (size_t i = meter_size - 1; i >= sums_per_meter; --i) {
             std::ranges::transform(stripes[i].limbs, stripes[i - sums_per_meter].limbs,
