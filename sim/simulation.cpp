@@ -86,6 +86,7 @@ Simulation::Simulation(Device& device, const Scene& scene, ScenePlan plan)
     particles.extras_are = traits_of(scene).extras;
     particles.places.reserve(plan.particles);
     particles.motions.reserve(plan.particles);
+    particles.extras.reserve(particles.has_extras() ? plan.particles : 0);
     origins_.reserve(plan.particles);
     Population population(particles, origins_);
     adopt_emitters(std::move(plan.emitters), population);

@@ -65,6 +65,21 @@ public:
         }
     }
 
+    /// The same for `make(0)` to `make(count - 1)`. They go in pieces, since touching new memory on
+    /// the host costs more than the copy does.
+    template <class Make> void generate(size_t first, size_t count, const Make& make) {
+        constexpr size_t longest = (size_t{1} << 20U) / sizeof(T);
+        reserve(first + count, first);
+        std::vector<T> piece;
+        for (size_t done = 0; done < count; done += longest) {
+            piece.resize(std::min(longest, count - done));
+            for (size_t i = 0; i < piece.size(); ++i) {
+                piece[i] = make(done + i);
+            }
+            write(first + done, piece);
+        }
+    }
+
     [[nodiscard]] std::vector<T> download() const { return download(size_); }
     [[nodiscard]] std::vector<T> download(size_t count) const {
         std::vector<T> values(count);

@@ -1,7 +1,5 @@
 #include "sim/engine/state.hpp"
 
-#include <numeric>
-
 namespace tumble {
 namespace {
 
@@ -18,29 +16,27 @@ std::vector<Row> rows_of(const std::vector<SavedContact>& contacts, uint32_t slo
 } // namespace
 
 void EngineState::append(const Particles& particles, std::span<const Kind> kinds, bool is_listed) {
-    std::vector<Core> cores;
-    std::vector<Flow> flows;
-    std::vector<Turn> turns;
-    std::vector<Tag> tags;
-    for (uint32_t i = 0; i < particles.size(); ++i) {
-        const Kind& kind = kinds[particles.places[i].kind];
-        const glm::vec4 extra = extras_are != Extras::none ? particles.extras.at(i) : glm::vec4(0);
-        cores.push_back({particles.places[i].point, kind.radius});
-        flows.push_back({particles.motions[i].velocity, extras_are == Extras::liquid ? extra.w
-                                                        : kind.frozen != 0 ? 0
-                                                                           : kind.inverse_mass});
-        turns.push_back({extra, kind.material});
-        tags.push_back(
-            {particles.motions[i].id, particles.places[i].kind, is_listed ? i : no_slot});
-    }
-    std::vector<Rates> rates = particles.rates;
-    rates.resize(particles.size());
-    hot.cores.write(size, cores);
-    hot.flows.write(size, flows);
-    hot.turns.write(size, turns);
-    cold.tags.write(size, tags);
-    cold.rates.write(size, rates);
-    size += particles.size();
+    const uint32_t count = particles.size();
+    const auto kind = [&](size_t i) -> const Kind& { return kinds[particles.places[i].kind]; };
+    const auto extra = [&](size_t i) {
+        return extras_are != Extras::none ? particles.extras.at(i) : glm::vec4(0);
+    };
+    hot.cores.generate(size, count,
+                       [&](size_t i) { return Core{particles.places[i].point, kind(i).radius}; });
+    hot.flows.generate(size, count, [&](size_t i) {
+        const float inverse_mass = kind(i).frozen != 0 ? 0 : kind(i).inverse_mass;
+        return Flow{particles.motions[i].velocity,
+                    extras_are == Extras::liquid ? extra(i).w : inverse_mass};
+    });
+    hot.turns.generate(size, count, [&](size_t i) { return Turn{extra(i), kind(i).material}; });
+    cold.tags.generate(size, count, [&](size_t i) {
+        return Tag{particles.motions[i].id, particles.places[i].kind,
+                   is_listed ? static_cast<uint32_t>(i) : no_slot};
+    });
+    cold.rates.generate(size, count, [&](size_t i) {
+        return i < particles.rates.size() ? particles.rates[i] : Rates{};
+    });
+    size += count;
 }
 
 void EngineState::upload(const Particles& particles) {
@@ -72,14 +68,12 @@ void EngineState::upload_contacts(const Particles& particles) {
             {contact.other, WallEntry::touching, contact.history, glm::vec3(0), 0});
         rows[contact.own].length |= Row::near_wall;
     }
-    std::vector<uint32_t> same(particles.size());
-    std::iota(same.begin(), same.end(), 0U);
     lists.rows.write(0, rows);
     lists.entries.write(0, entries);
     lists.history.write(0, history);
     lists.wall_rows.write(0, rows_of(particles.wall_contacts, particles.size()));
     lists.wall_entries.write(0, wall_entries);
-    slot_now.write(0, same);
+    slot_now.generate(0, particles.size(), [](size_t i) { return static_cast<uint32_t>(i); });
 }
 
 void EngineState::copy_from(const EngineState& other) {
@@ -114,6 +108,9 @@ Particles EngineState::download() const {
     const std::vector<Tag> tags = cold.tags.download(size);
     Particles particles;
     particles.extras_are = extras_are;
+    particles.places.reserve(size);
+    particles.motions.reserve(size);
+    particles.extras.reserve(particles.has_extras() ? size : 0);
     for (uint32_t slot = 0; slot < size; ++slot) {
         particles.places.push_back({cores[slot].point, tags[slot].kind});
         particles.motions.push_back({flows[slot].velocity, tags[slot].id});
