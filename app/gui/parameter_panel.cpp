@@ -10,13 +10,6 @@
 
 namespace tumble {
 
-struct ParameterPanel::Row {
-    const Parameter& parameter;
-    Value value;    ///< As it is running, or for one that needs a restart as it will be.
-    Value baseline; ///< As the scene's file has it.
-    bool changed;
-};
-
 namespace {
 
 std::string spaced(std::string_view key) {
@@ -181,35 +174,65 @@ void ParameterPanel::draw_toolbar(Workbench& bench) {
     }
 }
 
+void ParameterPanel::refresh_rows(Workbench& bench) {
+    const auto same = std::equal_to<SceneSettings>();
+    const Document& document = bench.document();
+    if (!rows_.empty() && same(document_, document.scene()) &&
+        same(running_, bench.player().scene()) && same(baseline_, document.baseline())) {
+        return;
+    }
+    document_ = without_events(document.scene());
+    running_ = without_events(bench.player().scene());
+    baseline_ = without_events(document.baseline());
+    const std::map<std::string, Value> running = values_of(bench.player().scene());
+    const std::map<std::string, Value> baseline = values_of(document.baseline());
+    rows_.clear();
+    for (const Parameter& parameter : parameters(document_)) {
+        const auto in = [&](const auto& values) {
+            return values.contains(parameter.key) ? values.at(parameter.key) : parameter.get();
+        };
+        if (parameter.relevant) {
+            rows_.push_back(
+                {parameter,
+                 parameter.spec.effect == Effect::restart ? parameter.get() : in(running),
+                 in(baseline), parameter.get() != in(baseline)});
+        }
+    }
+}
+
+/// One that is far out of view only takes up its room. Those nearer must be there for the Tab key.
+void ParameterPanel::place_row(Workbench& bench, Row& row) {
+    const float top = ImGui::GetCursorPosY();
+    if (row.height > 0 && std::abs(top - ImGui::GetScrollY()) > 2 * ImGui::GetWindowHeight()) {
+        ImGui::Dummy({0, em(row.height) - ImGui::GetStyle().ItemSpacing.y});
+    } else {
+        draw_row(bench, row);
+        row.height = (ImGui::GetCursorPosY() - top) / em(1);
+    }
+}
+
 void ParameterPanel::draw(Workbench& bench) {
     draw_toolbar(bench);
-    Scene document = without_events(bench.document().scene());
-    const std::map<std::string, Value> running = values_of(bench.player().scene());
-    const std::map<std::string, Value> baseline = values_of(bench.document().baseline());
+    refresh_rows(bench);
     const bool filtered = !search_.empty() || only_changed_;
 
     ImGui::BeginChild("rows");
     std::string_view group;
     bool open = false;
     std::string removed;
-    const std::vector<Parameter> table = parameters(document);
-    for (const Parameter& parameter : table) {
-        const auto in = [&](const auto& values) {
-            return values.contains(parameter.key) ? values.at(parameter.key) : parameter.get();
-        };
-        const Row row{parameter,
-                      parameter.spec.effect == Effect::restart ? parameter.get() : in(running),
-                      in(baseline), parameter.get() != in(baseline)};
-        if (!parameter.relevant || !matches(parameter, search_) ||
-            (only_changed_ && !row.changed)) {
+    for (Row& row : rows_) {
+        const Parameter& parameter = row.parameter;
+        if (!matches(parameter, search_) || (only_changed_ && !row.changed)) {
             continue;
         }
         if (parameter.group() != group) {
             group = parameter.group();
             // A group starts open if it holds something to tune live. A search has its own folds.
-            const bool tunable = std::ranges::any_of(table, [&](const Parameter& it) {
-                return it.group() == group && it.spec.effect != Effect::restart;
-            });
+            bool tunable = false;
+            for (const Row* it = &row; it <= &rows_.back() && it->parameter.group() == group;
+                 ++it) {
+                tunable = tunable || it->parameter.spec.effect != Effect::restart;
+            }
             ImGui::PushID(filtered ? 1 : 0);
             open =
                 ImGui::CollapsingHeader(title_of(parameter).c_str(),
@@ -220,7 +243,7 @@ void ParameterPanel::draw(Workbench& bench) {
             }
         }
         if (open) {
-            draw_row(bench, row);
+            place_row(bench, row);
         }
     }
     dim_text(group.empty() ? "Nothing matches." : "* needs a restart. Ctrl+click to type.");

@@ -108,6 +108,7 @@ struct FileSource {
     [[nodiscard]] const PointTable* points() const { return std::get_if<PointTable>(asset.get()); }
     [[nodiscard]] const Mesh* mesh() const { return std::get_if<Mesh>(asset.get()); }
     [[nodiscard]] glm::dmat3 transform() const { return rotation_matrix(rotation) * scale; }
+    bool operator==(const FileSource&) const = default;
 };
 
 } // namespace tumble

@@ -54,6 +54,7 @@ struct SimulationSettings {
     double frame_time{};
     double duration{};
     int64_t seed{};
+    bool operator==(const SimulationSettings&) const = default;
 };
 
 struct Domain {
@@ -65,6 +66,7 @@ struct Domain {
     [[nodiscard]] bool is_periodic(int axis) const {
         return boundary.at(size_t{2} * axis) == Face::periodic;
     }
+    bool operator==(const Domain&) const = default;
 };
 
 struct SpheresSettings {
@@ -74,6 +76,7 @@ struct SpheresSettings {
     double attraction{};
     double drag{};
     double wall_restitution{};
+    bool operator==(const SpheresSettings&) const = default;
 };
 
 struct LiquidSettings {
@@ -81,6 +84,7 @@ struct LiquidSettings {
     double artificial_viscosity{};
     double diffusion{};
     bool hydrostatic{};
+    bool operator==(const LiquidSettings&) const = default;
 };
 
 struct BallSettings {
@@ -89,6 +93,7 @@ struct BallSettings {
     double orbit{};
     double period{};
     double max_speed{};
+    bool operator==(const BallSettings&) const = default;
 };
 
 struct ToolSettings {
@@ -97,6 +102,7 @@ struct ToolSettings {
     double radius{};
     double speed{};
     double strength{};
+    bool operator==(const ToolSettings&) const = default;
 };
 
 /// `sim/grains/laws.hpp` lists them.
@@ -116,6 +122,7 @@ template <class Number> struct ContactSettings {
     std::optional<double> tangential_damping;
     std::optional<double> rolling_stiffness;
     std::optional<double> rolling_damping;
+    bool operator==(const ContactSettings&) const = default;
 };
 
 enum class Preset { water, oil, honey };
@@ -135,12 +142,14 @@ struct Material : ContactSettings<double> {
     std::optional<double> clarity;
     std::optional<glm::dvec3> colour;
     bool visible{};
+    bool operator==(const Material&) const = default;
 };
 
 struct PairSettings : ContactSettings<std::optional<double>> {
     std::string name;
     std::string first;
     std::string second;
+    bool operator==(const PairSettings&) const = default;
 };
 
 struct CameraSettings {
@@ -149,6 +158,7 @@ struct CameraSettings {
     double yaw{};
     double pitch{};
     double field_of_view{};
+    bool operator==(const CameraSettings&) const = default;
 };
 
 struct LookSettings {
@@ -163,6 +173,7 @@ struct LookSettings {
     bool cut{};
     glm::dvec3 cut_normal{};
     double cut_offset{};
+    bool operator==(const LookSettings&) const = default;
 };
 
 /// Sets a parameter at the first boundary between frames that is not before its time.
@@ -190,11 +201,13 @@ struct SceneSettings {
     CameraSettings camera;
     LookSettings look;
     double imported_speed = 0; ///< m/s; the most that a file gives a particle. A plan finds it.
+    bool operator==(const SceneSettings&) const = default;
 };
 
 /// Start from `default_scene()`: a value-initialised scene is not valid.
 struct Scene : SceneSettings {
-    std::vector<Event> events; ///< In order of time.
+    std::vector<Event> events;                    ///< In order of time.
+    bool operator==(const Scene&) const = delete; ///< The inherited one would pass over the events.
 };
 
 /// Calls `visit(name, entries, limit)` for each list but the events, in file order.

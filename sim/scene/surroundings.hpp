@@ -26,6 +26,7 @@ struct Shape {
     std::optional<glm::dvec3> plane_normal;
     FileSource file;
     glm::dvec3 offset{};
+    bool operator==(const Shape&) const = default;
 };
 
 enum class Form { domain, box, sphere, cylinder, cone, plane, file };
@@ -44,6 +45,7 @@ void validate_shape(const Shape& shape, const std::string& prefix);
 struct Interval {
     double start{};
     std::optional<double> stop;
+    bool operator==(const Interval&) const = default;
 };
 
 enum class Distribution { uniform, lognormal };
@@ -64,6 +66,7 @@ struct Source : Shape {
     glm::dvec3 velocity{};
     glm::dvec3 spin{};
     double jitter{};
+    bool operator==(const Source&) const = default;
 };
 
 /// Particles on a lattice in a region, or from a file; at the start or at a time.
@@ -73,6 +76,7 @@ struct Fill : Source {
     bool frozen{};
     Numbers frozen_types;
     std::optional<double> time;
+    bool operator==(const Fill&) const = default;
 };
 
 struct Emitter : Source {
@@ -80,11 +84,13 @@ struct Emitter : Source {
     std::optional<double> mass_rate;
     std::optional<int64_t> count;
     Interval when;
+    bool operator==(const Emitter&) const = default;
 };
 
 struct Sink : Shape {
     std::string name;
     Interval when;
+    bool operator==(const Sink&) const = default;
 };
 
 enum class Caps { both, from, to, none };
@@ -107,6 +113,7 @@ struct Wall : Shape {
     Interval when;
     glm::dvec3 colour{};
     std::optional<double> opacity;
+    bool operator==(const Wall&) const = default;
 };
 
 /// `sim/gauges/gauges.hpp` lists them.
@@ -140,6 +147,7 @@ struct Gauge : Shape {
     std::optional<double> reach;
     std::optional<double> bin;
     double average_from{};
+    bool operator==(const Gauge&) const = default;
 };
 
 } // namespace tumble

@@ -341,6 +341,32 @@ TEST_P(Gui, AFrameThatTakesAgesHoldsUpNeitherPicturesNorAReset) {
     EXPECT_EQ(gui_->hash(), hash_from_run({"run", file_, "--frames", "3"}));
 }
 
+TEST_P(Gui, RowsFarOutOfViewKeepTheirRoomAndAreReachedByScrolling) {
+    std::string scene(noted_scene);
+    for (int i = 0; i < 20; ++i) {
+        scene += "[[gauge]]\nmeasure = 'mass'\n";
+    }
+    write_file(file_, scene);
+    open();
+    const std::string last = "gauge.19.average_from";
+    EXPECT_FALSE(gui_->landmarks.contains(last));
+    const float first_height = gui_->at("spheres.drag").y;
+    gui_->move_to({gui_->at("search").x, 400});
+    const auto scroll = [&](float turns) {
+        Driver::io().AddMouseWheelEvent(0, turns);
+        gui_->tick(2);
+    };
+    int turns = 0;
+    for (; !gui_->landmarks.contains(last) || gui_->at(last).y > 600; ++turns) {
+        ASSERT_LT(turns, 100);
+        scroll(-5);
+    }
+    EXPECT_GT(gui_->at(last).y, 150);
+    EXPECT_FALSE(gui_->landmarks.contains("spheres.drag"));
+    scroll(5.0F * static_cast<float>(turns));
+    EXPECT_EQ(gui_->at("spheres.drag").y, first_height);
+}
+
 TEST_P(Gui, ControlsStayApartAndOnScreenFrom720pTo4K) {
     for (const glm::ivec2 size : {glm::ivec2(1280, 720), {1920, 1080}, {3840, 2160}}) {
         open(size);
