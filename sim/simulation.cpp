@@ -305,16 +305,18 @@ void Simulation::run_emitters(Surroundings& surroundings) {
         now_.walls, frame() - 1,
         now_.ball,  [&](const Lattice& lattice) { return surroundings.covered_sites(lattice); }};
     for (size_t i = 0; i < emitters_.size(); ++i) {
-        Particles born;
-        born.next_id = now_.next_id;
-        emit(setting, i, emitters_[i].plan, emitters_[i].numbers, now_.emitters[i], born);
-        if (uint64_t{size()} + born.size() > max_particles) {
+        born_.places.clear();
+        born_.motions.clear();
+        born_.extras.clear();
+        born_.next_id = now_.next_id;
+        emit(setting, i, emitters_[i].plan, emitters_[i].numbers, now_.emitters[i], born_);
+        if (uint64_t{size()} + born_.size() > max_particles) {
             throw RunError(
                 std::format("the emitters have passed the limit of {} particles", max_particles));
         }
-        if (born.size() > 0) {
-            surroundings.append(born);
-            now_.next_id = born.next_id;
+        if (born_.size() > 0) {
+            surroundings.append(born_);
+            now_.next_id = born_.next_id;
         }
     }
 }

@@ -127,6 +127,7 @@ private:
     WallSet walls_;
     WallSet touched_walls_; ///< What the particles feel.
     std::vector<EmitterKinds> emitters_;
+    Particles born_; ///< One emitter's in one frame. Kept for its memory, which is slow to get.
     // A return to an earlier moment leaves these two longer than it needs.
     std::vector<Kind> kinds_;
     std::vector<Origin> origins_;

@@ -84,8 +84,16 @@ CudaDevice::CudaDevice(int card) : card_(card) {
     cudaFuncAttributes attributes{};
     check_cuda(cudaFuncGetAttributes(&attributes, cub::detail::EmptyKernel<void>),
                "loading this build's kernels");
+    // A pool serves small arrays without a call to the system. What is unused goes back at each
+    // wait.
+    if (properties.memoryPoolsSupported != 0) {
+        check_cuda(cudaDeviceGetMemPool(&pool_, card), "cudaDeviceGetMemPool");
+    }
     can_overlap_ = attributes.ptxVersion >= 90;
 }
+
+// The wait also makes the pool give back what this device freed.
+CudaDevice::~CudaDevice() { cudaStreamSynchronize(stream_.get()); }
 
 void CudaDevice::make_current() const { check_cuda(cudaSetDevice(card_), "cudaSetDevice"); }
 
@@ -99,7 +107,15 @@ std::optional<uint64_t> CudaDevice::free_bytes() const {
     size_t free = 0;
     size_t total = 0;
     check_cuda(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
-    return free;
+    uint64_t reserved = 0;
+    uint64_t used = 0;
+    if (pool_ != nullptr) {
+        check_cuda(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrReservedMemCurrent, &reserved),
+                   "cudaMemPoolGetAttribute");
+        check_cuda(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrUsedMemCurrent, &used),
+                   "cudaMemPoolGetAttribute");
+    }
+    return free + reserved - used;
 }
 
 void CudaDevice::copy(void* to, const void* from, size_t bytes) {
@@ -145,7 +161,9 @@ std::unique_ptr<Timestamp> CudaDevice::make_timestamp() {
 void* CudaDevice::take_memory(size_t bytes, Memory memory) {
     make_current();
     void* data = nullptr;
-    if (memory == Memory::device) {
+    if (memory == Memory::device && pool_ != nullptr) {
+        check_cuda(cudaMallocAsync(&data, bytes, stream_.get()), "cudaMallocAsync");
+    } else if (memory == Memory::device) {
         check_cuda(cudaMalloc(&data, bytes), "cudaMalloc");
     } else {
         // With unified addressing, kernels use the host's pointer as it is.
@@ -155,6 +173,10 @@ void* CudaDevice::take_memory(size_t bytes, Memory memory) {
 }
 
 void CudaDevice::return_memory(void* data, Memory memory) noexcept {
+    if (memory == Memory::device && pool_ != nullptr) {
+        cudaFreeAsync(data, stream_.get());
+        return;
+    }
     cudaStreamSynchronize(stream_.get());
     if (memory == Memory::device) {
         cudaFree(data);

@@ -56,6 +56,7 @@ __global__ void __launch_bounds__(LaunchShape<Body>::threads, LaunchShape<Body>:
 class CudaDevice final : public Device {
 public:
     explicit CudaDevice(int card);
+    ~CudaDevice() override;
 
     [[nodiscard]] Backend backend() const override { return Backend::cuda; }
     [[nodiscard]] std::string name() const override { return name_; }
@@ -129,7 +130,8 @@ private:
 
     int card_;
     int multiprocessors_ = 0;
-    bool can_overlap_ = false; ///< Whether the code for this card has what overlap.hpp needs.
+    bool can_overlap_ = false;     ///< Whether the code for this card has what overlap.hpp needs.
+    cudaMemPool_t pool_ = nullptr; ///< The card's own, if it has one.
     std::string name_;
     CudaOwner<cudaStream_t, cudaStreamDestroy> stream_;
 };
