@@ -42,7 +42,7 @@ BenchResult time_window(Platform& platform, SortChoice sort, Document document, 
             }
             loop.finish();
         };
-        run((frames + 9) / 10);
+        run(std::max(frames / 10, 2U)); // The first two pictures set up the renderer.
         return wall_microseconds([&] { run(frames); }) / frames;
     };
     BenchResult result{{"us", time_frames(player.loop(), in_window)}};
