@@ -90,16 +90,17 @@ void Room::mark_row(const Lattice& lattice, uint32_t y, uint32_t z,
     const double clearance =
         (may_overlap_ ? lattice.radius : lattice.clearance()) * (1 - 1e3 * slack);
     taken.assign(lattice.shape.x, 0);
-    for (uint32_t x = 0; x < lattice.shape.x && !is_plain(); ++x) {
-        const glm::dvec3 site = lattice.site({x, y, z});
-        const auto blocks = [&](const Region& it) { return it.distance(site) < clearance; };
-        taken[x] =
-            static_cast<char>((region_.form != Form::box && region_.distance(site) > -clearance) ||
-                              std::ranges::any_of(obstacles_, blocks));
+    const SiteRow sites{lattice.site({0, y, z}), {lattice.pitch, 0, 0}, lattice.shape.x};
+    if (region_.form != Form::box) {
+        sites.mark_negative(0, sites.count, taken,
+                            [&](glm::dvec3 site) { return -region_.distance(site) - clearance; });
+    }
+    for (const Region& obstacle : obstacles_) {
+        sites.mark_negative(0, sites.count, taken,
+                            [&](glm::dvec3 site) { return obstacle.distance(site) - clearance; });
     }
     for (const auto& [surface, pose, keep] : barriers_) {
-        const SiteRow row =
-            in_own(pose, {lattice.site({0, y, z}), {lattice.pitch, 0, 0}, lattice.shape.x});
+        const SiteRow row = in_own(pose, sites);
         if (keep != Keep::clear) {
             surface->mark_side(row, keep == Keep::outside, taken);
         }
@@ -130,6 +131,10 @@ uint64_t Room::visit_sites(const Lattice& lattice, uint64_t limit,
             mark_row(lattice, start_of(row).y, start_of(row).z, rows[row]);
         });
         for (size_t row = 0; row < needed; ++row) {
+            if (!visit) {
+                found = std::min<uint64_t>(found + std::ranges::count(rows[row], 0), limit);
+                continue;
+            }
             for (glm::uvec3 at = start_of(row); at.x < lattice.shape.x && found < limit; ++at.x) {
                 if (rows[row][at.x] == 0) {
                     visit(at);
@@ -143,7 +148,7 @@ uint64_t Room::visit_sites(const Lattice& lattice, uint64_t limit,
 
 uint64_t Room::count_sites(const Lattice& lattice, uint64_t limit) const {
     return is_plain() ? static_cast<uint64_t>(std::min(lattice.size(), static_cast<double>(limit)))
-                      : visit_sites(lattice, limit, [](glm::uvec3 /*at*/) {});
+                      : visit_sites(lattice, limit, {});
 }
 
 void Room::draw_sites(const Lattice& lattice, uint32_t occasion, double wanted,

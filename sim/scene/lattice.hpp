@@ -65,7 +65,8 @@ public:
     /// A box of soft spheres is filled from its low corner, and anything else about its middle.
     [[nodiscard]] Lattice lattice(double radius) const;
 
-    /// Visits up to `limit` free sites, and returns how many there were.
+    /// Visits up to `limit` free sites, and returns how many there were. An empty `visit` only
+    /// counts, which is far quicker.
     uint64_t visit_sites(const Lattice& lattice, uint64_t limit,
                          const std::function<void(glm::uvec3)>& visit) const;
     [[nodiscard]] uint64_t count_sites(const Lattice& lattice, uint64_t limit) const;

@@ -220,13 +220,10 @@ void Surface::mark_near(const SiteRow& row, double clearance, std::span<char> ma
     };
     if (!tree_.empty()) {
         walk_tree(tree_.data(), wanted, [&](uint32_t feature) {
-            for (auto i = static_cast<uint32_t>(stretch.x); i <= stretch.y; ++i) {
-                if (marks[i] == 0 &&
-                    features_[feature].nearest(row.first + row.step * (1.0 * i)).distance <
-                        clearance) {
-                    marks[i] = 1;
-                }
-            }
+            row.mark_negative(static_cast<uint32_t>(stretch.x),
+                              static_cast<uint32_t>(stretch.y) + 1, marks, [&](glm::dvec3 site) {
+                                  return features_[feature].nearest(site).distance - clearance;
+                              });
         });
     }
 }
@@ -257,27 +254,30 @@ std::vector<double> Surface::crossings(const SiteRow& row) const {
 }
 
 void Surface::mark_side(const SiteRow& row, bool inside, std::span<char> marks) const {
-    const std::vector<double> through =
-        is_mesh_ && !tree_.empty() ? crossings(row) : std::vector<double>();
     // Only sites within its bounds can be inside.
     const glm::dvec2 stretch =
         tree_.empty() ? glm::dvec2(1, 0) : stretch_within(row, tree_[0], glm::length(row.step));
     if (inside && stretch.x > stretch.y) {
         return;
     }
-    size_t passed = 0;
-    for (uint32_t i = 0; i < row.count; ++i) {
-        const glm::dvec3 site = row.first + row.step * (1.0 * i);
-        while (passed < through.size() && through[passed] < i) {
-            ++passed;
+    if (!is_mesh_) {
+        row.mark_negative(0, row.count, marks, [&](glm::dvec3 site) {
+            return (inside ? 1 : -1) *
+                   (is_plane() ? features_.front().nearest(site).distance : region_.distance(site));
+        });
+        return;
+    }
+    const std::vector<double> through = tree_.empty() ? std::vector<double>() : crossings(row);
+    auto at = marks.begin();
+    for (size_t passed = 0; passed <= through.size(); ++passed) {
+        const bool is_last = passed == through.size();
+        const double end = is_last ? row.count : std::floor(through[passed]) + 1;
+        const auto next =
+            marks.begin() + static_cast<uint32_t>(std::clamp<double>(end, 0, row.count));
+        if ((passed % 2 == 1 && !is_last) == inside) {
+            std::fill(at, next, 1);
         }
-        const bool within = i < stretch.x || i > stretch.y ? false
-                            : is_mesh_   ? passed % 2 == 1 && passed < through.size()
-                            : is_plane() ? features_.front().nearest(site).distance < 0
-                                         : region_.distance(site) < 0;
-        if (within == inside) {
-            marks[i] = 1;
-        }
+        at = next;
     }
 }
 

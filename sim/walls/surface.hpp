@@ -2,17 +2,9 @@
 #pragma once
 
 #include "sim/walls/feature.hpp"
-
-#include <span>
+#include "sim/walls/site_row.hpp"
 
 namespace tumble {
-
-/// Evenly spaced points on a line.
-struct SiteRow {
-    glm::dvec3 first;
-    glm::dvec3 step;
-    uint32_t count;
-};
 
 class Surface {
 public:

@@ -57,6 +57,56 @@ TEST(Fill, ACountGetsTheLargestSpheresThatFit) {
     }
 }
 
+TEST(Fill, ARowIsMarkedAsItsSitesWouldBeOneByOne) {
+    std::mt19937 random(5);
+    std::uniform_real_distribution<double> share(-1, 1);
+    const auto vector = [&] { return glm::dvec3{share(random), share(random), share(random)}; };
+    for (const std::string shape :
+         {"file = 'mesh'", "sphere = { centre = [0.02, 0, 0], radius = 0.05 }",
+          "plane = { point = [0, 0, 0.01], normal = [1, 2, 3] }",
+          "box = { min = [-0.05, -0.02, 0], max = [0.04, 0.06, 0.03] }",
+          "cylinder = { from = [0, -0.05, 0], to = [0.03, 0.05, 0], radius = 0.04 }"}) {
+        const Scene scene = scene_with("[[wall]]\n" + shape, "", {}, octahedron());
+        const Surface surface = Surface::of(scene.walls[0], Caps::both, scene.domain);
+        const auto is_inside = [&](glm::dvec3 site) {
+            return form_of(scene.walls[0]) == Form::file
+                       ? glm::dot(glm::abs(site), glm::dvec3(1)) < 0.08
+                   : surface.is_plane() ? surface.features()[0].nearest(site).distance < 0
+                                        : surface.region().distance(site) < 0;
+        };
+        for (int trial = 0; trial < 200; ++trial) {
+            const glm::dvec3 step = 0.002 * (trial % 4 == 0 ? glm::dvec3(1, 0, 0) : vector());
+            const SiteRow row{0.06 * vector() - 60.0 * step, step, 120};
+            const double clearance = 0.003 + 0.002 * share(random);
+            const bool inside = trial % 3 == 0;
+            std::vector<char> marks(row.count);
+            surface.mark_side(row, inside, marks);
+            surface.mark_near(row, clearance, marks);
+            for (uint32_t i = 0; i < row.count; ++i) {
+                const glm::dvec3 site = row.first + row.step * (1.0 * i);
+                const bool near = std::ranges::any_of(surface.features(), [&](const Feature& it) {
+                    return it.nearest(site).distance < clearance;
+                });
+                ASSERT_EQ(marks[i] != 0, near || is_inside(site) == inside)
+                    << shape << ", row " << trial << ", site " << i;
+            }
+        }
+    }
+}
+
+TEST(Fill, ALongRowTakesFewLooksAtASurface) {
+    const Region ball = Region::ball({5000, 0, 0}, 1000.5);
+    const SiteRow row{{0, 0, 0}, {1, 0, 0}, 10'000};
+    std::vector<char> marks(row.count);
+    int looks = 0;
+    row.mark_negative(0, row.count, marks, [&](glm::dvec3 site) {
+        ++looks;
+        return ball.distance(site);
+    });
+    EXPECT_EQ(std::ranges::count(marks, 1), 2001);
+    EXPECT_LT(looks, 40);
+}
+
 TEST(Fill, ImpossibleFillsAreRefused) {
     for (const char* fill :
          {"radius = 5", "radius = 1e-4", "radius = 0.5\ncount = 9", "name = 'empty'",

@@ -32,16 +32,6 @@ Mesh sheet(int squares) {
     return mesh;
 }
 
-/// The points with |x| + |y| + |z| = 0.08.
-Mesh octahedron() {
-    Mesh mesh;
-    for (int i = 0; i < 8; ++i) {
-        const glm::vec3 sign = glm::vec3(glm::ivec3(i % 2, i / 2 % 2, i / 4)) * 0.16F - 0.08F;
-        mesh.corners.insert(mesh.corners.end(), {{sign.x, 0, 0}, {0, sign.y, 0}, {0, 0, sign.z}});
-    }
-    return mesh;
-}
-
 TEST_P(Walls, AGrainRollsOverAMeshsEdgesAndCornersAsOnAPlane) {
     // It sticks as it rolls downhill, so lost history would show in its spin. The first path runs
     // along edges and through corners.

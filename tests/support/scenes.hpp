@@ -24,6 +24,16 @@ inline Scene scene_with(const std::string& text, const std::string& csv,
     return load_scene(source, settings);
 }
 
+/// The points with |x| + |y| + |z| = 0.08.
+inline Mesh octahedron() {
+    Mesh mesh;
+    for (int i = 0; i < 8; ++i) {
+        const glm::vec3 sign = glm::vec3(glm::ivec3(i % 2, i / 2 % 2, i / 4)) * 0.16F - 0.08F;
+        mesh.corners.insert(mesh.corners.end(), {{sign.x, 0, 0}, {0, sign.y, 0}, {0, 0, sign.z}});
+    }
+    return mesh;
+}
+
 inline void run_to_step(Simulation& simulation, uint64_t step) {
     while (simulation.steps() < step) {
         simulation.step(static_cast<uint32_t>(std::min<uint64_t>(step - simulation.steps(), ~0U)));
