@@ -47,6 +47,14 @@ TUMBLE_PORTABLE uint32_t take_tickets(uint32_t& counter, uint32_t count) {
 }
 TUMBLE_PORTABLE uint32_t take_ticket(uint32_t& counter) { return take_tickets(counter, 1); }
 
+TUMBLE_PORTABLE uint32_t exchange_atomically(uint32_t& word, uint32_t value) {
+#ifdef __CUDA_ARCH__
+    return atomicExch(&word, value);
+#else
+    return std::atomic_ref(word).exchange(value, std::memory_order_relaxed);
+#endif
+}
+
 TUMBLE_PORTABLE void add_atomically(int64_t& sum, int64_t value) {
 #ifdef __CUDA_ARCH__
     atomicAdd(reinterpret_cast<unsigned long long*>(&sum), static_cast<unsigned long long>(value));

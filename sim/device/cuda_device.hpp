@@ -20,7 +20,7 @@ constexpr int blocks_per_multiprocessor = 2;
 constexpr int blocks_per_multiprocessor = 3;
 #endif
 
-/// A body that needs more registers states its own `threads` for a block, and the `blocks` that a
+/// A body with other needs states its own `threads` for a block, and the `blocks` that a
 /// multiprocessor must hold.
 template <class Body> struct LaunchShape {
     static constexpr uint32_t threads = block_size;
@@ -30,7 +30,8 @@ template <class Body>
     requires requires { Body::threads; }
 struct LaunchShape<Body> {
     static constexpr uint32_t threads = Body::threads;
-    static constexpr uint32_t blocks = Body::blocks;
+    static constexpr uint32_t blocks =
+        std::min(Body::blocks, (block_size * blocks_per_multiprocessor) / threads);
 };
 
 template <class Body>
@@ -81,8 +82,10 @@ public:
             return;
         }
         // A short loop needs small blocks to reach every multiprocessor.
-        const uint32_t threads = std::min(LaunchShape<Body>::threads,
-                                          count < 128 * block_size ? block_size / 4 : block_size);
+        constexpr uint32_t most = LaunchShape<Body>::threads;
+        const uint32_t threads = std::min(most, count < 128 * block_size    ? block_size / 4
+                                                : count < 2048 * block_size ? block_size
+                                                                            : most);
         launch(label, for_each_kernel<Body>, (count + threads - 1) / threads, threads, count, body);
     }
 

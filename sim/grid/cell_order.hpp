@@ -11,25 +11,36 @@ namespace tumble {
 struct MovedView {
     HashGrid grid;
     CountingView table;
+    uint32_t* latest; ///< Null, unless the sort is chained.
     uint32_t* sketches;
     Place* places;
     Motion* motions;
 
-    TUMBLE_PORTABLE void count(uint32_t index, const Place& place) const {
+    /// Only a chained sort reads `old_key`.
+    TUMBLE_PORTABLE void count(uint32_t index, const Place& place, uint32_t old_key) const {
         const glm::uvec3 subcell = grid.subcell(place.point);
         sketches[index] = HashGrid::sketch(subcell);
-        table.count(index, grid.key(subcell));
+        if (latest != nullptr) {
+            ChainedView{table, latest}.recount(index, old_key, grid.key(subcell));
+        } else {
+            table.count(index, grid.key(subcell));
+        }
     }
-    TUMBLE_PORTABLE void store(uint32_t index, const Place& place, const Motion& motion) const {
+    TUMBLE_PORTABLE void store(uint32_t index, const Place& place, const Motion& motion,
+                               uint32_t old_key) const {
         places[index] = place;
         motions[index] = motion;
-        count(index, place);
+        count(index, place, old_key);
+    }
+    [[nodiscard]] TUMBLE_PORTABLE uint32_t destination(uint32_t index) const {
+        return latest != nullptr ? ChainedView{table, latest}.destination(index)
+                                 : table.destination(index);
     }
 };
 
 struct CountParticles {
     MovedView moved;
-    TUMBLE_PORTABLE void operator()(uint32_t i) const { moved.count(i, moved.places[i]); }
+    TUMBLE_PORTABLE void operator()(uint32_t i) const { moved.count(i, moved.places[i], 0); }
 };
 
 struct EnlistParticles {
@@ -60,24 +71,23 @@ struct FillSlots {
         const uint32_t i = count - 1 - turn;
         const uint32_t index = given != nullptr ? given[i] : i;
         const uint32_t sketch = moved.sketches[index];
-        const uint32_t slot = given != nullptr ? i : moved.table.destination(i);
-        moved.table.uncount(i);
+        const uint32_t slot = given != nullptr ? i : moved.destination(i);
         indices[slot] = index;
         sketches[slot] = sketch;
     }
 };
 
-/// A step reads `sorted()` and stores into `next()`, which `turn_to` makes `moved()`. Then `rebin`,
-/// or `write_pairs`, `sort_pairs` and `reorder` in turn, renew `sorted()`. Both ways give the same
-/// bits. Only a step moves particles in memory, since it reads and writes them anyway.
+/// A step reads `sorted()` and stores into `begin_step()`, which `turn_to` makes `moved()`. Then
+/// `rebin`, or `write_pairs`, `sort_pairs` and `reorder` in turn, renew `sorted()`. All ways give
+/// the same bits. Only a step moves particles in memory, since it reads and writes them anyway.
 template <class DeviceType> class CellOrder {
 public:
     /// The particles start out as moved.
     CellOrder(DeviceType& device, const HashGrid& grid, const Particles& particles)
         : device_(&device), grid_(grid), size_(particles.size()),
-          table_(device, size_, grid.key_limit),
+          table_(device, size_, grid.key_limit), latest_(device, grid.key_limit),
           sorter_(make_sorter(device, size_, grid.key_limit)), indices_(device, size_),
-          sketches_(device, size_t{size_} + sketch_batch), moved_sketches_(device, size_),
+          sketches_(device, size_t{size_} + sketch_padding), moved_sketches_(device, size_),
           places_{Array(device, particles.places), Array<Place>(device, size_)},
           motions_{Array(device, particles.motions), Array<Motion>(device, size_)} {
         count();
@@ -89,22 +99,37 @@ public:
         return {grid_,           table_.view().starts,  sketches_.data(),
                 indices_.data(), places_[side_].data(), motions_[side_].data()};
     }
-    [[nodiscard]] MovedView moved() const { return view_of(side_); }
-    [[nodiscard]] MovedView next() const { return view_of(1 - side_); }
+    [[nodiscard]] MovedView moved() const { return view_of(side_, false); }
+
+    /// A chained step is quicker, but gives no tickets, and only `rebin_chained` may follow it.
+    [[nodiscard]] MovedView begin_step(bool chained) {
+        if (!chained) {
+            table_.clear();
+        }
+        return view_of(1 - side_, chained);
+    }
 
     /// Which of the two sets of arrays holds the moved particles: 0 or 1.
     [[nodiscard]] uint32_t side() const { return side_; }
     void turn_to(uint32_t side) { side_ = side % 2; }
 
     /// Readies the moved particles for a sort, as a step does.
-    void count() { device_->for_each("count", size_, CountParticles{moved()}); }
+    void count() {
+        table_.clear();
+        device_->for_each("count", size_, CountParticles{moved()});
+    }
+
+    void rebin_chained() {
+        table_.scan();
+        fill_slots(view_of(side_, true), nullptr);
+    }
 
     void rebin(SortMethod method) {
         if (method == SortMethod::incremental) {
             // Forces are quadratic in a cell's crowd too, so this needs no way out for crowds.
             table_.scan();
             device_->for_each("enlist", size_, EnlistParticles{table_.view()});
-            fill_slots(nullptr);
+            fill_slots(moved(), nullptr);
             return;
         }
         if (!pairs_) {
@@ -124,7 +149,7 @@ public:
     }
     void reorder(const uint32_t* sorted_indices) {
         table_.scan();
-        fill_slots(sorted_indices);
+        fill_slots(moved(), sorted_indices);
     }
 
     /// The moved ones.
@@ -137,20 +162,25 @@ public:
     }
 
 private:
-    [[nodiscard]] MovedView view_of(uint32_t side) const {
-        return {grid_, table_.view(), moved_sketches_.data(), places_[side].data(),
+    [[nodiscard]] MovedView view_of(uint32_t side, bool chained) const {
+        return {grid_,
+                table_.view(),
+                chained ? latest_.data() : nullptr,
+                moved_sketches_.data(),
+                places_[side].data(),
                 motions_[side].data()};
     }
 
-    void fill_slots(const uint32_t* given) {
+    void fill_slots(const MovedView& view, const uint32_t* given) {
         device_->for_each("reorder", size_,
-                          FillSlots{moved(), size_, given, indices_.data(), sketches_.data()});
+                          FillSlots{view, size_, given, indices_.data(), sketches_.data()});
     }
 
     DeviceType* device_;
     HashGrid grid_;
     uint32_t size_;
     CountingTable table_;
+    Array<uint32_t> latest_;
     std::unique_ptr<Sorter> sorter_;
     Array<uint32_t> indices_;
     Array<uint32_t> sketches_;

@@ -5,8 +5,17 @@
 
 namespace tumble {
 
-/// Sketches are tested this many at a time, so their array is padded by as many.
+/// Sketches are tested this many at a time. A row of three cells seldom holds more than seven.
+#ifdef __CUDA_ARCH__
+constexpr uint32_t sketch_batch = 7;
+#else
 constexpr uint32_t sketch_batch = 8;
+#endif
+constexpr uint32_t sketch_padding = 8; ///< A batch may run past the end of their array.
+
+/// The most threads in a block that searches. The more there are, the more of their loads they
+/// share; these take all the shared memory that a block can declare.
+constexpr uint32_t search_threads = 768;
 
 /// The particles in key order, as a kernel reads them.
 struct SortedView {
@@ -71,15 +80,16 @@ TUMBLE_PORTABLE void for_each_neighbour(const SortedView& view, uint32_t slot, g
     constexpr int rows = 9;
     constexpr uint32_t set_size = 32;
 #ifdef __CUDA_ARCH__
-    constexpr uint32_t pitch = block_size;
-    __shared__ SlotSet storage[rows * pitch];
+    constexpr uint32_t pitch = search_threads;
+    __shared__ SlotSet storage[(rows - 1) * pitch];
     SlotSet* const queue = storage + threadIdx.x;
 #else
     constexpr uint32_t pitch = 1;
-    SlotSet queue[rows]; // NOLINT(modernize-avoid-c-arrays): the twin of the shared array.
+    SlotSet queue[rows - 1]; // NOLINT(modernize-avoid-c-arrays): the twin of the shared array.
 #endif
     const glm::uvec3 subcell = view.grid.subcell(point);
     const uint32_t own = HashGrid::sketch(subcell);
+    SlotSet set{0, 0}; // The first row's stays out of the queue.
     uint32_t queued = 0;
     bool crowded = false;
 
@@ -100,12 +110,15 @@ TUMBLE_PORTABLE void for_each_neighbour(const SortedView& view, uint32_t slot, g
         if (row == rows / 2 && slot - first < set_size) {
             bits &= ~(1U << (slot - first));
         }
-        queue[queued] = {first, bits};
-        queued += bits != 0 ? pitch : 0;
+        if (row == 0) {
+            set = {first, bits};
+        } else {
+            queue[queued] = {first, bits};
+            queued += bits != 0 ? pitch : 0;
+        }
     }
 
     // Each index is asked for a turn early, so that the visit waits for memory only once.
-    SlotSet set{0, 0};
     uint32_t next = 0;
     const auto take = [&] {
         if (set.bits == 0) {
@@ -116,7 +129,7 @@ TUMBLE_PORTABLE void for_each_neighbour(const SortedView& view, uint32_t slot, g
         set.bits &= set.bits - 1;
         return read_only(view.indices + other);
     };
-    bool more = queued != 0;
+    bool more = set.bits != 0 || queued != 0;
     for (uint32_t coming = more ? take() : 0; more;) {
         const uint32_t index = coming;
         more = set.bits != 0 || next != queued;

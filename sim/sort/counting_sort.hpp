@@ -14,7 +14,7 @@ struct alignas(8) Tally {
 /// Run `count` for every item, scan, run `enlist` for every item, then ask each `destination`.
 struct CountingView {
     Tally* tallies;
-    uint32_t* counts;  ///< By key; all zero between sorts.
+    uint32_t* counts;  ///< By key; all zero before the first `count`.
     uint32_t* starts;  ///< By key: the number of items with a smaller key.
     uint32_t* members; ///< Items grouped by key, in ticket order.
 
@@ -50,6 +50,34 @@ struct CountingView {
     }
 };
 
+/// The same sort for items that were counted before, where few share a key or change it. It needs
+/// no `enlist`: in place of a ticket, each tally names the item with its key that came before it.
+struct ChainedView {
+    CountingView table;
+    uint32_t* latest; ///< By key: the item that came last.
+
+    TUMBLE_PORTABLE void recount(uint32_t item, uint32_t old_key, uint32_t key) const {
+        if (key != old_key) {
+            take_tickets(table.counts[old_key], ~0U); // One less.
+            take_ticket(table.counts[key]);
+        }
+        table.tallies[item] = {key, exchange_atomically(latest[key], item)};
+    }
+
+    /// A chain has no end mark, and `latest` is never cleared: the count says how far to go.
+    [[nodiscard]] TUMBLE_PORTABLE uint32_t destination(uint32_t item) const {
+        const uint32_t key = table.tallies[item].key;
+        const uint32_t first = table.starts[key];
+        uint32_t member = latest[key];
+        uint32_t slot = first + (member < item ? 1 : 0);
+        for (uint32_t left = table.starts[key + 1] - first; left > 1; --left) {
+            member = table.tallies[member].ticket;
+            slot += member < item ? 1 : 0;
+        }
+        return slot;
+    }
+};
+
 /// The memory behind a `CountingView`.
 class CountingTable {
 public:
@@ -72,6 +100,8 @@ public:
         }
         return keys;
     }
+
+    void clear() { counts_.zero(); }
 
     void scan() {
         device_->exclusive_scan(counts_.data(), starts_.data(),

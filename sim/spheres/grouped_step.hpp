@@ -17,6 +17,7 @@ template <class Kinds> struct GroupedSpheres {
         Place place;
         Motion motion;
         glm::vec3 acceleration;
+        uint32_t old_key;
     };
     struct Pair {
         uint32_t member;
@@ -35,7 +36,8 @@ template <class Kinds> struct GroupedSpheres {
                 const Place place = sorted.places[sorted.indices[first + k]];
                 const Motion motion = sorted.motions[sorted.indices[first + k]];
                 members[k] = {place, motion,
-                              step.from_ball(place, motion) + step.from_tool(place, motion)};
+                              step.from_ball(place, motion) + step.from_tool(place, motion),
+                              step.key_of(place)};
                 const auto note = [&](uint32_t other) {
                     pairs[count++] = {k, other};
                     if (count == room) {
@@ -50,7 +52,8 @@ template <class Kinds> struct GroupedSpheres {
             }
             // Each store counts atomically, which would keep the loop above from running ahead.
             for (uint32_t k = 0; k != size; ++k) {
-                step.moved.store(first + k, members[k].place, members[k].motion);
+                step.moved.store(first + k, members[k].place, members[k].motion,
+                                 members[k].old_key);
             }
         }
     }

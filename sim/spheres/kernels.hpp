@@ -64,6 +64,8 @@ template <class Kinds> struct ContactSum {
 
 /// One whole step of one sphere: forces, motion, and its count in the next sort.
 template <class Kinds> struct StepSpheres {
+    static constexpr uint32_t threads = search_threads;
+    static constexpr uint32_t blocks = 2;
     SortedView sorted;
     MovedView moved;
     SpheresLaw law;
@@ -85,8 +87,13 @@ template <class Kinds> struct StepSpheres {
             place,
             {law, kinds, place.kind, motion, from_ball(place, motion) + from_tool(place, motion)}};
         for_each_neighbour(sorted, slot, place.point, contacts);
+        const uint32_t old_key = key_of(place);
         advance(place, motion, contacts.touch.acceleration);
-        moved.store(slot, place, motion);
+        moved.store(slot, place, motion, old_key);
+    }
+
+    [[nodiscard]] TUMBLE_PORTABLE uint32_t key_of(const Place& place) const {
+        return sorted.grid.key(sorted.grid.subcell(place.point));
     }
 
     TUMBLE_PORTABLE void advance(Place& place, Motion& motion, glm::vec3 acceleration) const {

@@ -97,7 +97,6 @@ public:
 
     void load(const Snapshot& snapshot) override {
         const auto& copy = dynamic_cast<const SpheresSnapshot&>(snapshot);
-        settle(SortMethod::incremental); // Empties the count of what is being replaced.
         device_->synchronize();
         unstable_.lower();
         cells_.places().assign(copy.places, size());
@@ -150,21 +149,28 @@ private:
     /// The last step is left unsorted, for the frame's own sort.
     void queue_steps(uint32_t count, SortMethod method) {
         for (uint32_t step = 0; step < count; ++step) {
-            if (step > 0) {
-                cells_.rebin(method);
-            }
+            const bool is_last = step + 1 == count;
+            const bool chained = !is_last && method == SortMethod::incremental;
+            const MovedView next = cells_.begin_step(chained);
             if (kinds_.size() == 1) {
-                queue_forces(OneKind{kinds_[0], contact_between(law_, kinds_[0], kinds_[0])}, step);
+                queue_forces(OneKind{kinds_[0], contact_between(law_, kinds_[0], kinds_[0])}, next,
+                             step);
             } else {
-                queue_forces(ManyKinds{device_kinds_.data()}, step);
+                queue_forces(ManyKinds{device_kinds_.data()}, next, step);
+            }
+            if (chained) {
+                cells_.rebin_chained();
+            } else if (!is_last) {
+                cells_.rebin(method);
             }
         }
     }
 
-    template <class Kinds> void queue_forces(const Kinds& kinds, uint32_t step) {
+    template <class Kinds>
+    void queue_forces(const Kinds& kinds, const MovedView& next, uint32_t step) {
         const StepSpheres<Kinds> kernel{
-            cells_.sorted(), cells_.next(),    law_, kinds, unit_, steps_per_metre_,
-            inputs_.data(),  unstable_.data(), step};
+            cells_.sorted(),  next, law_, kinds, unit_, steps_per_metre_, inputs_.data(),
+            unstable_.data(), step};
         if constexpr (std::is_same_v<DeviceType, CpuDevice>) {
             device_->for_each("forces", cells_.size(), GroupedSpheres<Kinds>{kernel});
         } else {
