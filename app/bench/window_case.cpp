@@ -35,6 +35,8 @@ BenchResult time_window(Platform& platform, SortChoice sort, Document document, 
         }
         interface.draw(framebuffer.id(), 1);
     };
+    interface.draw(framebuffer.id(), 1);
+    ImGui::GetIO().UserData = nullptr; // As in a real window.
     const auto time_frames = [&](FrameLoop& loop, const auto& frame) {
         const auto run = [&](uint32_t count) {
             for (uint32_t done = 0; done < count; ++done) {

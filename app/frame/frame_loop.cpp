@@ -69,9 +69,6 @@ void FrameLoop::step(uint32_t limit, const std::stop_token& stop) {
         device.synchronize();
     }
     timer_.lap(Stage::forces);
-    if (stop.stop_possible()) {
-        device.synchronize();
-    }
 }
 
 void FrameLoop::publish() {

@@ -43,8 +43,8 @@ public:
     FrameLoop(Platform& platform, SavedRun saved, SortChoice sort = {});
 
     /// Steps to the end of the frame, or by `limit` steps. It needs no OpenGL, so any thread may
-    /// call it while the owner draws. With a stop token it waits for the device, and can be cut
-    /// short.
+    /// call it while the owner draws. With a stop token it can be cut short. The last steps may
+    /// still be queued when it returns.
     void step(uint32_t limit = whole_frame, const std::stop_token& stop = {});
 
     /// Sorts the particles in the shared buffers and hands those to OpenGL.

@@ -206,16 +206,21 @@ void draw_monitor(const char* title,
 
 void draw_gauges(const Player& player) {
     const std::vector<Channel> channels = channels_of(player.scene());
+    const std::vector<Monitors::GaugeSeries>& series = player.monitors().gauges;
     const Monitors::GaugeSeries none;
-    for (size_t i = 0; i < channels.size(); ++i) {
-        const auto& [value, mean] =
-            i < player.monitors().gauges.size() ? player.monitors().gauges[i] : none;
-        const std::string title = std::format(
-            "{}{}{}", channels[i].name, channels[i].unit.empty() ? "" : ", ", channels[i].unit);
-        ImGui::PushID(static_cast<int>(i));
-        draw_monitor(title.c_str(), {{"", &value}, {"mean ", &mean}}, 0.035F);
-        ImGui::PopID();
-        landmark(channels[i].name + " plot");
+    ImGuiListClipper in_view;
+    in_view.Begin(static_cast<int>(channels.size()));
+    while (in_view.Step()) {
+        for (int i = in_view.DisplayStart; i < in_view.DisplayEnd; ++i) {
+            const auto& [value, mean] = i < std::ssize(series) ? series[i] : none;
+            const Channel& channel = channels[i];
+            const std::string title =
+                std::format("{}{}{}", channel.name, channel.unit.empty() ? "" : ", ", channel.unit);
+            ImGui::PushID(i);
+            draw_monitor(title.c_str(), {{"", &value}, {"mean ", &mean}}, 0.035F);
+            ImGui::PopID();
+            landmark(channel.name + " plot");
+        }
     }
 }
 

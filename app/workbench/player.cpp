@@ -129,8 +129,9 @@ void Player::start_frame() {
     worker_.start([this](const std::stop_token& stop) {
         Simulation& simulation = loop_->simulation();
         loop_->step(FrameLoop::whole_frame, stop);
-        simulation.check_stability();
+        // One wait serves both. Another between them would hand the card to OpenGL and back.
         statistics_ = simulation.solver().statistics(simulation.scene().simulation.gravity);
+        simulation.check_stability();
     });
 }
 
