@@ -33,8 +33,8 @@ using std::size_t;
 using std::uint32_t;
 using std::uint64_t;
 
-/// The most threads in a block of a CUDA parallel loop. A large block covers several rows of cells,
-/// which then share their neighbours in one multiprocessor's cache.
+/// A block's threads in a long CUDA loop whose body states no number. A large block covers several
+/// rows of cells, which then share their neighbours in one multiprocessor's cache.
 constexpr uint32_t block_size = 512;
 
 /// Adds to a shared counter and returns what it held.

@@ -8,7 +8,7 @@ namespace tumble {
 /// An item's key, and its ticket among the items with that key. Tickets come in any order.
 struct alignas(8) Tally {
     uint32_t key;
-    uint32_t ticket;
+    uint32_t ticket; ///< `ChainedView` keeps a link here instead.
 };
 
 /// Run `count` for every item, scan, run `enlist` for every item, then ask each `destination`.
